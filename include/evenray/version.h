@@ -1,0 +1,7 @@
+/* Evenray's version. */
+#ifndef EVR_VERSION_H
+#define EVR_VERSION_H
+
+#define EVR_VERSION "1.0.0"
+
+#endif

@@ -1,0 +1,61 @@
+// What lets one source be both C for the CPU and CUDA C++ for the GPU, and the feature masks.
+#ifndef KERNELS_PLATFORM_H
+#define KERNELS_PLATFORM_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+// KERNEL_RARE marks large functions that few paths reach, to keep them out of the hot code.
+// KERNEL_TABLE declares a constant array that kernels read.
+#ifdef __CUDACC__
+#define KERNEL static __device__ __forceinline__
+#define KERNEL_RARE [[maybe_unused]] static __device__ __noinline__
+#define KERNEL_TABLE [[maybe_unused]] static __device__ const
+#define ALIGNED(bytes) alignas(bytes)
+#define UNROLLED _Pragma("unroll")
+#else
+#define KERNEL static inline
+#define KERNEL_RARE static inline
+#define KERNEL_TABLE static const
+#ifdef __cplusplus
+#define ALIGNED(bytes) alignas(bytes)
+#else
+#define ALIGNED(bytes) _Alignas(bytes)
+#endif
+#define UNROLLED _Pragma("GCC unroll 8")
+#endif
+
+// An index that names nothing.
+#define NONE 0xffffffffU
+
+// What only some scenes need. Kernels are compiled under a few masks of these, and a scene runs under the
+// smallest mask that covers it. Triangles, area lights and plain diffuse, conductor and dielectric are always
+// in.
+enum {
+    FEATURE_QUADRICS = 1 << 0,
+    FEATURE_INSTANCES = 1 << 1,
+    FEATURE_MOTION = 1 << 2,
+    FEATURE_ALPHA = 1 << 3,
+    FEATURE_MEDIA = 1 << 4,          // also surfaces that only bound a medium
+    FEATURE_IMAGE_TEXTURES = 1 << 5, // an image at a mesh's uv
+    FEATURE_TEXTURE_GRAPHS = 1 << 6, // every other texture
+    FEATURE_BUMP = 1 << 7,           // bump and normal maps
+    FEATURE_COATED_DIFFUSE = 1 << 8, // those that have a closed form
+    FEATURE_RARE_MATERIALS = 1 << 9, // every other material
+    FEATURE_FAR_LIGHTS = 1 << 10,    // distant lights and environments
+    FEATURE_RARE_LIGHTS = 1 << 11,   // points, spots, textured emitters, and the light tree
+    FEATURE_RARE_CAMERAS = 1 << 12,  // all but the perspective camera
+    FEATURE_LAYERS = 1 << 13,        // albedo, normal and depth in place of radiance
+    FEATURE_ANY_SAMPLER = 1 << 14,   // every sampler but the default
+    FEATURES_ALL = (1 << 15) - 1,
+};
+
+#ifndef KERNEL_FEATURES
+#define KERNEL_FEATURES FEATURES_ALL
+#endif
+
+#define HAS(features) (((KERNEL_FEATURES) & (features)) != 0)
+
+#endif

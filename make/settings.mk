@@ -1,0 +1,65 @@
+# What a user may set on make's command line, and the compiler commands that follow from it.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g1
+CXXFLAGS ?= $(CFLAGS)
+# WERROR=yes makes warnings errors. SANITIZE=address,undefined builds with those sanitizers.
+WERROR ?= no
+SANITIZE ?=
+# The folder that holds Embree's include/ and lib/, where that is not the system's.
+EMBREE_PREFIX ?=
+PYTHON ?= /usr/bin/python3
+
+# CUDA=no builds without the toolkit even where it is installed.
+NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard $(CUDA_HOME)/bin/nvcc /usr/local/cuda/bin/nvcc))
+CUDA ?= $(if $(NVCC),yes,no)
+# Compute capabilities, such as "86 90", or "all" for every card from sm_75 on. The default is this machine's card.
+CUDA_ARCH ?= $(sort $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | grep -E '^[0-9.]+$$' | tr -d .))
+
+PACKAGES := OpenEXR jansson zlib libdeflate
+WARNINGS := -Wall -Wextra $(if $(filter yes,$(WERROR)),-Werror)
+PREPROCESSOR := -Iinclude -I. -Isrc -D_GNU_SOURCE \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(PACKAGES)))
+LIBRARIES := $(shell pkg-config --libs $(PACKAGES)) -ltinyobjloader -pthread -ldl -lm
+
+EMBREE_VERSION := $(if $(wildcard $(or $(EMBREE_PREFIX),/usr)/include/embree4),4,3)
+PREPROCESSOR += -DEMBREE_VERSION=$(EMBREE_VERSION)
+LIBRARIES += -lembree$(EMBREE_VERSION)
+ifneq ($(EMBREE_PREFIX),)
+PREPROCESSOR += -idirafter $(EMBREE_PREFIX)/include
+LIBRARIES += -L$(EMBREE_PREFIX)/lib -Wl,-rpath,$(EMBREE_PREFIX)/lib
+endif
+
+ifneq ($(SANITIZE),)
+SANITIZER_FLAGS := -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer
+override LDFLAGS += $(SANITIZER_FLAGS)
+endif
+
+ifeq ($(CUDA),yes)
+CUDA_ROOT := $(abspath $(dir $(realpath $(NVCC)))..)
+PREPROCESSOR += -DWITH_CUDA
+LIBRARIES += -L$(CUDA_ROOT)/lib64 -lcudart_static -lrt
+ifeq ($(CUDA_ARCH),all)
+CUDA_CARDS := $(shell $(NVCC) --list-gpu-code | sed 's/sm_//' | awk '$$1 >= 75')
+else
+CUDA_CARDS := $(or $(CUDA_ARCH),90)
+endif
+CUDA_TARGETS := $(foreach card,$(CUDA_CARDS),-gencode=arch=compute_$(card),code=sm_$(card))
+ifeq ($(filter-out all,$(CUDA_ARCH)),)
+CUDA_TARGETS += -gencode=arch=compute_75,code=compute_75
+endif
+endif
+
+# Nothing reads errno after a maths call, and setting it keeps sqrtf from being one instruction.
+HOST_FLAGS := $(PREPROCESSOR) $(CPPFLAGS) $(WARNINGS) $(SANITIZER_FLAGS) -fno-math-errno -pthread -MMD -MP
+COMPILE_C = $(CC) -std=c11 $(HOST_FLAGS) $(CFLAGS)
+COMPILE_CXX = $(CXX) -std=c++17 $(HOST_FLAGS) $(CXXFLAGS)
+COMPILE_CUDA = $(NVCC) -std=c++17 -O2 -Iinclude -I. -Isrc -DWITH_CUDA $(CUDA_TARGETS) -MMD -MP \
+	$(addprefix -Xcompiler ,$(WARNINGS)) $(if $(filter yes,$(WERROR)),-Werror all-warnings) $(NVCCFLAGS)
+
+# Objects depend on a file named after the settings, so that a changed setting rebuilds them.
+SETTINGS_STAMP := $(BUILD)/settings-$(firstword $(shell echo '$(filter-out -Werror,$(COMPILE_C)) $(CUDA_TARGETS) $(NVCCFLAGS)' | cksum))
+$(SETTINGS_STAMP):
+	@mkdir -p $(@D)
+	@rm -f $(BUILD)/settings-*
+	@touch $@

@@ -1,0 +1,50 @@
+// Reading a file whole, and writing one so that it is never seen half written.
+#ifndef BASE_FILES_H
+#define BASE_FILES_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+    unsigned char *data; // followed by a zero byte; release with free()
+    size_t size;
+} Bytes;
+
+// Only regular files are read: a device or a pipe might never end.
+bool file_read(const char *path, Bytes *bytes, Error *error);
+
+// The part after the last slash.
+const char *path_name(const char *path);
+
+// Whether the path ends in `extension`, such as ".png", in any letter case.
+bool path_has_extension(const char *path, const char *extension);
+
+// A file that takes its name only once it is whole. Write to `stream`; output_commit() notices failed writes.
+typedef struct {
+    FILE *stream;
+    char *path;
+    char *temporary_path;
+} OutputFile;
+
+bool output_open(OutputFile *output, const char *path, Error *error);
+
+// Each ends the OutputFile. After a failure or a discard, an earlier file of that name is as it was.
+bool output_commit(OutputFile *output, Error *error);
+void output_discard(OutputFile *output);
+
+// Whether `path` could be written, for use before long work. It leaves nothing behind.
+bool output_check(const char *path, Error *error);
+
+bool file_write(const char *path, const void *data, size_t size, Error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,51 @@
+#include "base/threads.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <time.h>
+
+typedef struct {
+    ParallelTask *task;
+    void *context;
+    size_t count;
+    atomic_size_t next_index;
+    atomic_int next_worker;
+} Loop;
+
+int threads_available(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+static void work(Loop *loop, int worker) {
+    for (size_t index = loop->next_index++; index < loop->count; index = loop->next_index++) {
+        loop->task(loop->context, index, worker);
+    }
+}
+
+static void *start_worker(void *argument) {
+    Loop *loop = argument;
+    work(loop, loop->next_worker++);
+    return NULL;
+}
+
+void parallel_for(int thread_count, size_t count, ParallelTask *task, void *context) {
+    Loop loop = {.task = task, .context = context, .count = count, .next_worker = 1};
+    pthread_t threads[THREAD_LIMIT];
+    int started = 0;
+    while (started + 1 < thread_count && started + 1 < THREAD_LIMIT && (size_t)started + 1 < count &&
+           pthread_create(&threads[started], NULL, start_worker, &loop) == 0) {
+        started++;
+    }
+    work(&loop, 0);
+    for (int index = 0; index < started; index++) {
+        pthread_join(threads[index], NULL);
+    }
+}
+
+double clock_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}

@@ -1,0 +1,18 @@
+// Text for the terminal. Names come from users' files, so control characters are escaped on the way out.
+#ifndef CLI_MESSAGES_H
+#define CLI_MESSAGES_H
+
+#include "base/error.h"
+#include "base/warnings.h"
+
+#include <stdio.h>
+
+// As fprintf, but a control character that is not in `format` itself is written as \xNN.
+void print_escaped(FILE *stream, const char *format, ...) PRINTF_LIKE(2);
+
+// Returns the exit status that goes with the error.
+int report_error(const Error *error);
+
+void report_warnings(const Warnings *warnings);
+
+#endif

@@ -1,0 +1,58 @@
+// Images in memory, and their files.
+#ifndef IMAGE_IMAGE_H
+#define IMAGE_IMAGE_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum {
+    IMAGE_FILE_PNG,
+    IMAGE_FILE_JPEG,
+    IMAGE_FILE_TGA,
+    IMAGE_FILE_BMP,
+    IMAGE_FILE_HDR,
+    IMAGE_FILE_EXR,
+    IMAGE_FILE_PFM,
+} ImageFileKind;
+
+// Rows run from the top, and channels are interleaved. Exactly one of `bytes` and `floats` is set.
+// The values are the file's own: 8-bit files stay bytes, 16-bit ones become floats in [0, 1], and neither is
+// decoded.
+typedef struct {
+    uint32_t width;
+    uint32_t height;
+    uint32_t channels; // 1 grey, 2 grey and alpha, 3 RGB, 4 RGBA
+    bool is_encoded;   // from a format that by custom holds sRGB; false for linear values
+    ImageFileKind file_kind;
+    uint8_t *bytes;
+    float *floats;
+} Image;
+
+// A black, linear, float image.
+bool image_create(Image *image, uint32_t width, uint32_t height, uint32_t channels, Error *error);
+void image_free(Image *image);
+
+// The format is recognised by content. Several threads may read at once. `name` is for messages.
+bool image_read(const char *path, Image *image, Error *error);
+bool image_decode(const void *data, size_t size, const char *name, Image *image, Error *error);
+
+// A copy as three linear float channels, without alpha.
+bool image_to_linear_rgb(const Image *image, Image *linear, Error *error);
+
+// Whether image_write() knows the path's extension and could write there.
+bool image_check_output(const char *path, Error *error);
+
+// The extension picks the format: .png (sRGB), .exr or .pfm (linear). The file appears whole or not at all.
+bool image_write(const char *path, const Image *image, Error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
