@@ -11,6 +11,12 @@
 extern "C" {
 #endif
 
+// Checked against a file's header before anything is allocated.
+enum {
+    IMAGE_SIDE_LIMIT = 1 << 16,
+    IMAGE_PIXEL_LIMIT = 1 << 28,
+};
+
 typedef enum {
     IMAGE_FILE_PNG,
     IMAGE_FILE_JPEG,
@@ -34,6 +40,18 @@ typedef struct {
     float *floats;
 } Image;
 
+// The pixels with x <= column < x + width, and likewise down from the top row.
+typedef struct {
+    uint32_t x;
+    uint32_t y;
+    uint32_t width;
+    uint32_t height;
+} ImageRegion;
+
+static inline size_t image_pixel_count(const Image *image) {
+    return (size_t)image->width * image->height;
+}
+
 // A black, linear, float image.
 bool image_create(Image *image, uint32_t width, uint32_t height, uint32_t channels, Error *error);
 void image_free(Image *image);
@@ -45,11 +63,35 @@ bool image_decode(const void *data, size_t size, const char *name, Image *image,
 // A copy as three linear float channels, without alpha.
 bool image_to_linear_rgb(const Image *image, Image *linear, Error *error);
 
+// A copy of a region of a float image. It is an error if the region reaches outside.
+bool image_crop(const Image *image, ImageRegion region, Image *cropped, Error *error);
+
 // Whether image_write() knows the path's extension and could write there.
 bool image_check_output(const char *path, Error *error);
 
 // The extension picks the format: .png (sRGB), .exr or .pfm (linear). The file appears whole or not at all.
 bool image_write(const char *path, const Image *image, Error *error);
+
+// A float image of the main image's size. Three channels become NAME.R, NAME.G and NAME.B; one becomes NAME.
+typedef struct {
+    const char *name;
+    const Image *image;
+} ImageLayer;
+
+typedef struct {
+    const char *name;
+    const char *text;
+} ImageAttribute;
+
+typedef struct {
+    const ImageLayer *layers;
+    size_t layer_count;
+    const ImageAttribute *attributes;
+    size_t attribute_count;
+} ImageExtras;
+
+// As image_write(). An EXR file gets the layers and attributes too; the other formats have no place for them.
+bool image_write_with_extras(const char *path, const Image *image, const ImageExtras *extras, Error *error);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,81 @@
+// Images in memory.
+#include "image/image.h"
+
+#include "base/memory.h"
+#include "image/color.h"
+#include "image/formats.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+bool image_check_size(int64_t width, int64_t height, Error *error) {
+    if (width < 1 || height < 1) {
+        return FAIL_INPUT(error, "an image of %" PRId64 " x %" PRId64 " has no pixels", width, height);
+    }
+    if (width > IMAGE_SIDE_LIMIT || height > IMAGE_SIDE_LIMIT || width * height > IMAGE_PIXEL_LIMIT) {
+        return FAIL_INPUT(error,
+                          "an image of %" PRId64 " x %" PRId64
+                          " is past the limit of %d pixels a side and %d in all",
+                          width, height, IMAGE_SIDE_LIMIT, IMAGE_PIXEL_LIMIT);
+    }
+    return true;
+}
+
+bool image_create(Image *image, uint32_t width, uint32_t height, uint32_t channels, Error *error) {
+    *image = (Image){.width = width, .height = height, .channels = channels, .file_kind = IMAGE_FILE_EXR};
+    if (image_check_size(width, height, error)) {
+        image->floats = memory_allocate(image_pixel_count(image) * channels, sizeof(float), error);
+    }
+    return image->floats != NULL;
+}
+
+void image_free(Image *image) {
+    free(image->bytes);
+    free(image->floats);
+    *image = (Image){0};
+}
+
+bool image_to_linear_rgb(const Image *image, Image *linear, Error *error) {
+    if (!image_create(linear, image->width, image->height, 3, error)) {
+        return false;
+    }
+    linear->file_kind = image->file_kind;
+    float byte_values[256];
+    for (int byte = 0; byte < 256; byte++) {
+        byte_values[byte] = image->is_encoded ? srgb_decode(byte / 255.0f) : byte / 255.0f;
+    }
+    const size_t channel_step = image->channels >= 3 ? 1 : 0;
+    for (size_t pixel = 0; pixel < image_pixel_count(image); pixel++) {
+        for (size_t channel = 0; channel < 3; channel++) {
+            const size_t source = pixel * image->channels + channel * channel_step;
+            float *value = &linear->floats[3 * pixel + channel];
+            if (image->bytes) {
+                *value = byte_values[image->bytes[source]];
+            } else {
+                *value = image->is_encoded ? srgb_decode(image->floats[source]) : image->floats[source];
+            }
+        }
+    }
+    return true;
+}
+
+bool image_crop(const Image *image, ImageRegion region, Image *cropped, Error *error) {
+    *cropped = (Image){0};
+    if ((uint64_t)region.x + region.width > image->width ||
+        (uint64_t)region.y + region.height > image->height) {
+        return FAIL_INPUT(error, "the region of %u x %u pixels at (%u, %u) reaches outside the %u x %u image",
+                          region.width, region.height, region.x, region.y, image->width, image->height);
+    }
+    if (!image_create(cropped, region.width, region.height, image->channels, error)) {
+        return false;
+    }
+    cropped->is_encoded = image->is_encoded;
+    cropped->file_kind = image->file_kind;
+    const size_t row_length = (size_t)region.width * image->channels;
+    for (size_t row = 0; row < region.height; row++) {
+        const size_t first_pixel = (region.y + row) * image->width + region.x;
+        memcpy(cropped->floats + row * row_length, image->floats + first_pixel * image->channels,
+               row_length * sizeof(float));
+    }
+    return true;
+}
