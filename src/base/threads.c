@@ -44,6 +44,35 @@ void parallel_for(int thread_count, size_t count, ParallelTask *task, void *cont
     }
 }
 
+typedef struct {
+    FallibleTask *task;
+    void *context;
+    pthread_mutex_t lock;
+    atomic_size_t first_failure;
+    Error *error;
+} Attempt;
+
+static void attempt_one(void *context, size_t index, int worker) {
+    (void)worker;
+    Attempt *attempt = context;
+    Error error;
+    if (index > attempt->first_failure || attempt->task(attempt->context, index, &error)) {
+        return;
+    }
+    pthread_mutex_lock(&attempt->lock);
+    if (index < attempt->first_failure) {
+        attempt->first_failure = index;
+        *attempt->error = error;
+    }
+    pthread_mutex_unlock(&attempt->lock);
+}
+
+bool parallel_try(int thread_count, size_t count, FallibleTask *task, void *context, Error *error) {
+    Attempt attempt = {task, context, PTHREAD_MUTEX_INITIALIZER, count, error};
+    parallel_for(thread_count, count, attempt_one, &attempt);
+    return attempt.first_failure == count;
+}
+
 double clock_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

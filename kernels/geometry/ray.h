@@ -1,0 +1,47 @@
+// Rays, their hits, and the surface at a hit.
+#ifndef KERNELS_GEOMETRY_RAY_H
+#define KERNELS_GEOMETRY_RAY_H
+
+#include "kernels/math/vector.h"
+
+// The points origin + t direction, for 0 < t <= reach.
+typedef struct {
+    Vec3 origin;
+    Vec3 direction;
+    float reach;
+    float time;
+} Ray;
+
+typedef struct {
+    float distance;
+    Vec2 weights;       // of a triangle's second and third corners; a quadric's point is found from the ray
+    uint32_t primitive; // NONE for a miss
+    uint32_t instance;  // or NONE
+} Hit;
+
+// In world space. Both normals are unit vectors on the surface's outside, whichever side the ray came from.
+typedef struct {
+    Vec3 position;
+    float clearance; // how far along the normal a ray must start to be sure of missing this surface
+    Vec3 geometric_normal;
+    Vec3 shading_normal;
+    Vec2 uv;
+    uint32_t mesh;
+    Hit hit;
+    float time;
+} Surface;
+
+// How the surface changes with u and v. Only bump maps, normal maps and anisotropy pay for these.
+typedef struct {
+    Vec3 along_u, along_v;
+    Vec3 shading_along_u, shading_along_v; // perpendicular to the shading normal, as pbrt makes them
+    Vec3 normal_along_u, normal_along_v;
+} SurfaceTangents;
+
+// Where a ray that leaves the surface towards `direction` starts.
+KERNEL Vec3 surface_departure(const Surface *surface, Vec3 direction) {
+    const float side = copysignf(surface->clearance, dot(direction, surface->geometric_normal));
+    return add_scaled(surface->position, surface->geometric_normal, side);
+}
+
+#endif

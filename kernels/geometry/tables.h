@@ -1,0 +1,119 @@
+// Geometry as data.
+#ifndef KERNELS_GEOMETRY_TABLES_H
+#define KERNELS_GEOMETRY_TABLES_H
+
+#include "kernels/math/transform.h"
+#include "kernels/texture/tables.h"
+
+// Ordered to be two 16-byte loads.
+typedef struct {
+    ALIGNED(16) Vec3 position;
+    float u;
+    Vec3 normal; // unit, or zero where there is none
+    float v;
+} Vertex;
+
+// A triangle, or in a mesh with MESH_QUADRIC the quadric corners[0].
+typedef struct {
+    ALIGNED(16) uint32_t corners[3];
+    uint32_t mesh;
+} Primitive;
+
+enum {
+    MESH_HAS_NORMALS = 1 << 0,
+    MESH_HAS_UV = 1 << 1,
+    MESH_FLIPPED = 1 << 2, // the outside is opposite to what the winding, or the quadric, says
+    MESH_QUADRIC = 1 << 3,
+    MESH_HAS_ALPHA = 1 << 4,
+};
+
+// The object of everything that is not instanced.
+#define WORLD_OBJECT 0U
+
+// A run of primitives, and what they share.
+typedef struct {
+    ALIGNED(16) uint32_t flags;
+    uint32_t material;
+    uint32_t emitter; // or NONE
+    uint32_t first_primitive;
+    uint32_t primitive_count;
+    uint32_t object;
+    uint32_t inside_medium, outside_medium;
+    FloatSlot alpha;
+    float alpha_cutoff; // above 0: the surface is there where alpha reaches this, and nowhere else
+} Mesh;
+
+typedef enum {
+    QUADRIC_SPHERE,
+    QUADRIC_DISK, // in the plane z = low
+    QUADRIC_CYLINDER,
+} QuadricKind;
+
+typedef struct {
+    QuadricKind kind;
+    float radius;
+    float inner_radius;
+    float low, high; // along z
+    float sweep;     // around z, in whole turns
+    Placement placement;
+} Quadric;
+
+// A transform split as translation x rotation x stretch, the form in which it is interpolated.
+typedef struct {
+    Vec3 translation;
+    float rotation[4]; // a unit quaternion: x, y, z, w
+    Vec3 stretch[3];   // columns
+} Pose;
+
+typedef struct {
+    Pose start, end;
+    float start_time, end_time;
+} Motion;
+
+typedef struct {
+    Placement placement; // at the start, if it moves
+    uint32_t object;
+    uint32_t motion; // or NONE
+} Instance;
+
+// An 8-wide node with quantised boxes: Ylitie, Karras and Laine 2017.
+typedef struct {
+    ALIGNED(16) Vec3 origin;
+    uint32_t exponents_and_inner; // bytes: the biased exponents of the grid's x, y and z steps; the inner
+                                  // slots' mask
+    uint32_t first_child;
+    uint32_t first_leaf;
+    uint32_t slots[2];  // a byte a slot: 0 if empty, else a unary count in the top 3 bits over a bit position
+    uint32_t low[3][2]; // a byte a slot, for each axis
+    uint32_t high[3][2];
+} WideNode;
+
+typedef enum {
+    LEAF_TRIANGLE,
+    LEAF_MASKED_TRIANGLE, // has alpha
+    LEAF_QUADRIC,
+    LEAF_INSTANCE,
+} LeafKind;
+
+// What the wide tree's leaves hold, ordered to be three 16-byte loads.
+typedef struct {
+    ALIGNED(16) Vec3 a;
+    uint32_t item; // a primitive or an instance
+    Vec3 b;
+    uint32_t kind;
+    Vec3 c;
+    uint32_t root; // an instance's first node
+} WideLeaf;
+
+typedef struct {
+    const Vertex *vertices;
+    const Primitive *primitives;
+    const Mesh *meshes;
+    const Quadric *quadrics;
+    const Instance *instances;
+    const Motion *motions;
+    const WideNode *nodes; // the world's root is the first
+    const WideLeaf *leaves;
+} GeometryTables;
+
+#endif

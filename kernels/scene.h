@@ -1,0 +1,20 @@
+// Everything that kernels know of a scene: flat tables of indices.
+#ifndef KERNELS_SCENE_H
+#define KERNELS_SCENE_H
+
+#include "kernels/geometry/tables.h"
+#include "kernels/light/tables.h"
+#include "kernels/material/tables.h"
+#include "kernels/medium/tables.h"
+#include "kernels/texture/tables.h"
+
+typedef struct {
+    GeometryTables geometry;
+    TextureTables textures;
+    MaterialTables materials;
+    LightTables lights;
+    MediumTables media;
+    uint32_t features;
+} SceneTables;
+
+#endif

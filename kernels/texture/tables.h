@@ -1,0 +1,108 @@
+// Textures as data.
+#ifndef KERNELS_TEXTURE_TABLES_H
+#define KERNELS_TEXTURE_TABLES_H
+
+#include "kernels/math/transform.h"
+
+// An input that may vary over a surface: `value` times the texture, or `value` alone if `texture` is NONE.
+typedef struct {
+    Vec3 value;
+    uint32_t texture;
+} ColorSlot;
+
+// The same for a number. Every texture gives a colour, and a float texture gives a grey.
+typedef struct {
+    float value;
+    uint32_t texture;
+} FloatSlot;
+
+KERNEL ColorSlot constant_color(Vec3 value) {
+    const ColorSlot slot = {value, NONE};
+    return slot;
+}
+
+KERNEL FloatSlot constant_float(float value) {
+    const FloatSlot slot = {value, NONE};
+    return slot;
+}
+
+// With what each makes of Texture.inputs, called a, b, c and d.
+typedef enum {
+    TEXTURE_IMAGE,
+    TEXTURE_PRODUCT,       // a b
+    TEXTURE_MIX,           // (1 - c) a + c b
+    TEXTURE_DIRECTION_MIX, // a where the surface faces along `direction`, and b where it is edge on
+    TEXTURE_BILINEAR,      // a, b, c, d at (s, t) = (0, 0), (0, 1), (1, 0), (1, 1)
+    TEXTURE_CHECKS_2D,     // a in even squares, b in odd ones
+    TEXTURE_CHECKS_3D,
+    TEXTURE_DOTS, // a between the dots, b in them
+    TEXTURE_FBM,
+    TEXTURE_WRINKLED,
+    TEXTURE_WINDY,
+    TEXTURE_MARBLE,
+} TextureKind;
+
+typedef enum {
+    MAPPING_UV,
+    MAPPING_PLANAR,
+    MAPPING_SPHERICAL,
+    MAPPING_CYLINDRICAL,
+} TextureMapping;
+
+typedef enum {
+    WRAP_REPEAT,
+    WRAP_CLAMP,
+    WRAP_BLACK,
+    WRAP_MIRROR,
+    WRAP_OCTAHEDRAL,
+} TextureWrap;
+
+typedef enum {
+    CHANNEL_COLOR,
+    CHANNEL_RED,
+    CHANNEL_GREEN,
+    CHANNEL_BLUE,
+    CHANNEL_ALPHA, // 1 where the image has none
+    CHANNEL_LUMINANCE,
+    CHANNEL_ALPHA_OR_MEAN, // pbrt-v4's rule for a float texture
+} TextureChannel;
+
+typedef enum {
+    ENCODING_OF_FILE, // sRGB if the file's format is by custom, else linear
+    ENCODING_LINEAR,
+    ENCODING_SRGB,
+    ENCODING_GAMMA,
+} TextureEncoding;
+
+typedef struct {
+    TextureKind kind;
+    ColorSlot inputs[4]; // they name only earlier textures
+
+    // (s, t) = (dot(s_axis, p), dot(t_axis, p)) + offset, where p is (u, v, 0) or the point in texture space.
+    // Images are read at (s, 1 - t), with row 0 at the top.
+    TextureMapping mapping;
+    Vec3 s_axis, t_axis;
+    Vec2 offset;
+    Transform from_world;
+
+    uint32_t image;
+    TextureWrap wrap_s, wrap_t;
+    TextureChannel channel;
+    TextureEncoding encoding;
+    float gamma;
+    bool alpha_is_encoded; // pbrt decodes alpha like a colour; glTF does not
+    bool is_nearest;
+    bool is_inverted; // after `scale`
+    float scale;      // of an image's values; of the marble's coordinates
+
+    Vec3 direction;
+    uint32_t octaves;
+    float roughness;
+    float variation;
+} Texture;
+
+typedef struct {
+    const Texture *textures;
+} TextureTables;
+
+#endif
