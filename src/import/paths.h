@@ -1,0 +1,21 @@
+// Finds the file that a scene names, as people really write such names.
+#ifndef IMPORT_PATHS_H
+#define IMPORT_PATHS_H
+
+#include "base/error.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// The path of an existing file, to be released with free(), or NULL with an error.
+// A relative `name` is looked for beside the file `scene_path`, and then in the current folder. A backslash
+// may stand for a slash, and the letter case may be wrong. An absolute name from another computer, such as
+// C:\work\maps\wood.png, is looked for beside the scene as work/maps/wood.png, maps/wood.png and wood.png.
+char *path_resolve(const char *scene_path, const char *name, Error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
