@@ -1,0 +1,21 @@
+// From a scene to the kernels' tables.
+#ifndef COMPILE_COMPILE_H
+#define COMPILE_COMPILE_H
+
+#include "compile/compiled.h"
+
+// Everything but the tree that rays traverse, which is each device's own. Free the result also after a
+// failure.
+bool compile_scene(const Scene *scene, int thread_count, CompiledScene *compiled, Error *error);
+
+// The camera for this view, when it is rendered with this many samples a pixel.
+Camera compile_camera(const View *view, uint32_t samples);
+
+// The steps of compile_scene(), in order. Each fills its part of the tables and adds the features that it
+// needs.
+bool compile_textures(CompiledScene *compiled, int thread_count, Error *error);
+bool compile_materials(CompiledScene *compiled, int thread_count, Error *error);
+bool compile_media(CompiledScene *compiled, Error *error);
+bool compile_lights(CompiledScene *compiled, int thread_count, Error *error);
+
+#endif

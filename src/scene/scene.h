@@ -1,0 +1,96 @@
+// A scene in memory. It knows no file format and no device.
+#ifndef SCENE_SCENE_H
+#define SCENE_SCENE_H
+
+#include "base/memory.h"
+#include "base/warnings.h"
+#include "image/image.h"
+#include "kernels/geometry/tables.h"
+#include "kernels/material/tables.h"
+#include "kernels/medium/tables.h"
+#include "scene/view.h"
+
+// What makes a mesh glow. Only meshes of the world object do.
+typedef struct {
+    ColorSlot radiance;
+    bool is_two_sided;
+    float power; // above 0: each primitive's radiance is also scaled to emit this, as in pbrt
+} Emitter;
+
+typedef enum {
+    LIGHT_POINT,       // at the origin of its space
+    LIGHT_SPOT,        // there, facing +z
+    LIGHT_GONIOMETRIC, // there, times the image
+    LIGHT_PROJECTION,  // there, facing +z, times the image
+    LIGHT_DISTANT,     // travels along +z
+    LIGHT_SKY,         // from all around, times the image if there is one
+} LightSourceKind;
+
+typedef enum {
+    FALLOFF_SMOOTHSTEP,   // pbrt-v4
+    FALLOFF_FOURTH_POWER, // pbrt-v3
+    FALLOFF_SQUARE,       // glTF
+} SpotFalloff;
+
+typedef struct {
+    LightSourceKind kind;
+    Vec3 color; // intensity, irradiance or radiance
+    Placement placement;
+    float inner_cosine, outer_cosine;
+    SpotFalloff falloff;
+    float field_of_view;        // degrees
+    uint32_t image;             // or NONE
+    bool is_latitude_longitude; // about +z, with +z in the top row; else an equal-area square
+    float power;                // above 0: pbrt's power or illuminance, where it depends on the image
+    bool has_portal;
+    Vec3 portal[4];
+} LightSource;
+
+// Before scene_read_images(), either `path` or `encoded` says where the pixels are.
+typedef struct {
+    char *path;     // for an embedded image, a name for messages
+    char *named_at; // the place in the scene file, for messages; may be NULL
+    void *encoded;
+    size_t encoded_size;
+    Image pixels;
+} SceneImage;
+
+// World space is the file's, moved so that `origin` is at zero. Importers put the camera there, because
+// floats are finest near zero. Every position and transform here is in that moved space.
+typedef struct {
+    View view;
+    Vec3 origin;
+
+    ARRAY(Vertex) vertices;
+    ARRAY(Primitive) primitives;
+    ARRAY(Mesh) meshes;
+    ARRAY(Quadric) quadrics;
+    ARRAY(Instance) instances;
+    ARRAY(Motion) motions;
+    uint32_t object_count; // with the world
+
+    ARRAY(SceneImage) images;
+    ARRAY(Texture) textures;
+    ARRAY(Material) materials;
+    ARRAY(Emitter) emitters;
+    ARRAY(LightSource) lights;
+    ARRAY(Medium) media;
+    ARRAY(MediumCell) medium_cells;
+} Scene;
+
+Scene scene_empty(void);
+void scene_free(Scene *scene);
+
+// Start from these and edit: an index that names nothing is NONE, not 0.
+Mesh mesh_default(void);
+Texture texture_default(TextureKind kind);
+Material material_default(MaterialKind kind);
+LightSource light_source_default(LightSourceKind kind);
+
+// Gives the index of the image at `path`, which is added if it is new. Both texts are copied.
+bool scene_name_image(Scene *scene, const char *path, const char *named_at, uint32_t *index, Error *error);
+
+// Decodes each image that has no pixels yet.
+bool scene_read_images(Scene *scene, int thread_count, Error *error);
+
+#endif

@@ -1,0 +1,52 @@
+// Adding geometry to a scene, and its bounds.
+#ifndef SCENE_SHAPES_H
+#define SCENE_SHAPES_H
+
+#include "scene/scene.h"
+
+// Triangles as a file gives them. `normals` and `uvs` may be NULL. Every index is below `vertex_count`.
+typedef struct {
+    Vec3 *positions;
+    Vec3 *normals;
+    Vec2 *uvs;
+    size_t vertex_count;
+    uint32_t *indices; // three a triangle
+    size_t triangle_count;
+} Triangles;
+
+void triangles_free(Triangles *triangles);
+
+typedef struct {
+    Vec3 low, high;
+} Box;
+
+// In both, `mesh` gives the material, emitter, alpha, media and object, and MESH_FLIPPED if the outside is to
+// be reversed; a mirror in `to_world` is allowed for here. What no ray could hit is left out: triangles with
+// no area or with a corner that is not finite, and quadrics under a singular transform. So a call may add no
+// mesh at all.
+bool scene_add_triangles(Scene *scene, const Triangles *triangles, const Transform *to_world, Mesh mesh,
+                         Error *error);
+bool scene_add_quadric(Scene *scene, Quadric quadric, const Transform *to_world, Mesh mesh, Error *error);
+
+// Objects are numbered by scene->object_count++. An instance under a singular transform is left out.
+bool scene_add_instance(Scene *scene, uint32_t object, const Transform *to_world, uint32_t motion,
+                        Error *error);
+
+Box box_empty(void);
+bool box_is_empty(Box box);
+Box box_union(Box a, Box b);
+Box box_transformed(Box box, const Transform *transform);
+
+// In its object's space.
+Box primitive_bounds(const Scene *scene, uint32_t primitive);
+
+// A box for each object, in the object's own space; the world's leaves the instances out. Release with
+// free().
+Box *scene_object_bounds(const Scene *scene, Error *error);
+
+// Over the whole of its motion.
+Box instance_bounds(const Scene *scene, uint32_t instance, Box object_bounds);
+
+bool scene_bounds(const Scene *scene, Box *bounds, Error *error);
+
+#endif

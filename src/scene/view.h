@@ -1,0 +1,69 @@
+// How a scene is looked at: camera, film and filter. All of it may change after the scene is loaded.
+#ifndef SCENE_VIEW_H
+#define SCENE_VIEW_H
+
+#include "kernels/camera/tables.h"
+
+typedef enum {
+    FILTER_BOX,
+    FILTER_TRIANGLE,
+    FILTER_GAUSSIAN,
+    FILTER_MITCHELL,
+    FILTER_SINC,
+} FilterKind;
+
+typedef struct {
+    FilterKind kind;
+    Vec2 radius; // 0 puts every sample at the pixel's centre
+    float sigma;
+    float b, c;
+    float tau;
+} Filter;
+
+typedef struct {
+    float left, right, bottom, top;
+} ScreenWindow;
+
+// Fractions of the frame, from its top left. The pixels are ceil(width * left) <= x < ceil(width * right).
+typedef struct {
+    double left, right, top, bottom;
+} CropWindow;
+
+// Camera space has +x to the image's right, +y up and +z forward.
+typedef struct {
+    CameraKind kind;
+    Transform to_world; // may hold a mirror
+    Transform to_world_at_end;
+    bool is_moving;
+    float start_time, end_time; // of the two transforms
+    float shutter_open, shutter_close;
+    float field_of_view; // degrees, across the shorter axis
+    float aspect;        // 0: the film's
+    bool has_screen_window;
+    ScreenWindow screen_window;
+    float lens_radius;
+    float focal_distance;
+    uint32_t medium; // that the camera stands in, or NONE
+
+    uint32_t width, height;
+    CropWindow crop;
+    Filter filter;
+    float exposure;       // a factor on radiance
+    Transform color;      // linear sRGB to the film's colours: white balance and output primaries
+    float sample_ceiling; // 0: none; else each sample is scaled down to this, which biases the image
+
+    uint32_t samples;
+    uint32_t max_depth;
+    bool regularize;
+} View;
+
+// Stated limits.
+enum {
+    LONGEST_FRAME_SIDE = 32768,
+    DEEPEST_PATH = 65535,
+};
+
+// pbrt-v4's defaults.
+View view_default(void);
+
+#endif
