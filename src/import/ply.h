@@ -1,0 +1,15 @@
+// Reads a mesh from a PLY file of any encoding, which may be gzipped.
+#ifndef IMPORT_PLY_H
+#define IMPORT_PLY_H
+
+#include "scene/shapes.h"
+
+// Polygons and strips become triangles. A failure leaves `triangles` empty. Several threads may read at once,
+// each with warnings of its own.
+bool ply_read(const char *path, Triangles *triangles, Warnings *warnings, Error *error);
+
+// The same, with each vertex's linear colour in `*colors`, or NULL if the file has none. Release with free().
+bool ply_read_with_colors(const char *path, Triangles *triangles, Vec3 **colors, Warnings *warnings,
+                          Error *error);
+
+#endif
