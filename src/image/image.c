@@ -79,3 +79,27 @@ bool image_crop(const Image *image, ImageRegion region, Image *cropped, Error *e
     }
     return true;
 }
+
+// Floats above 0 sort as their bits do, so the answer is found a byte at a time, with no copy to sort.
+float image_quantile(const Image *image, double share) {
+    const size_t count = image_pixel_count(image) * image->channels;
+    size_t rank = share < 1 ? (size_t)(share * (double)count) : count - 1;
+    uint32_t found = 0;
+    for (int shift = 24; shift >= 0; shift -= 8) {
+        size_t counts[256] = {0};
+        for (size_t index = 0; index < count; index++) {
+            const float value = image->floats[index] > 0 ? image->floats[index] : 0;
+            uint32_t bits;
+            memcpy(&bits, &value, sizeof bits);
+            counts[bits >> shift & 255] += (bits ^ found) >> shift < 256;
+        }
+        uint32_t byte = 0;
+        while (byte < 255 && rank >= counts[byte]) {
+            rank -= counts[byte++];
+        }
+        found |= byte << shift;
+    }
+    float quantile;
+    memcpy(&quantile, &found, sizeof quantile);
+    return quantile;
+}

@@ -66,6 +66,9 @@ bool image_to_linear_rgb(const Image *image, Image *linear, Error *error);
 // A copy of a region of a float image. It is an error if the region reaches outside.
 bool image_crop(const Image *image, ImageRegion region, Image *cropped, Error *error);
 
+// The value with `share` of a float image's values below it. Negative values and NaN count as 0.
+float image_quantile(const Image *image, double share);
+
 // Whether image_write() knows the path's extension and could write there.
 bool image_check_output(const char *path, Error *error);
 

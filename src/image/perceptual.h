@@ -1,0 +1,20 @@
+// The metrics that look at a pixel's neighbours. Each takes two finite RGB float images of one size, and
+// fills a one-channel map of that size.
+#ifndef IMAGE_PERCEPTUAL_H
+#define IMAGE_PERCEPTUAL_H
+
+#include "image/image.h"
+
+// Both take linear values.
+bool ldr_flip_map(const Image *reference, const Image *image, int threads, Image *map, Error *error);
+bool hdr_flip_map(const Image *reference, const Image *image, int threads, Image *map, Error *error);
+
+// Within this distance of the edge the window does not fit, and the map is left out of the mean.
+enum {
+    SSIM_RADIUS = 5
+};
+
+// Linear images are first clamped and encoded as a screen would show them.
+bool ssim_map(const Image *reference, const Image *image, int threads, Image *map, Error *error);
+
+#endif
