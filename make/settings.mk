@@ -8,6 +8,8 @@ WERROR ?= no
 SANITIZE ?=
 # The folder that holds Embree's include/ and lib/, where that is not the system's.
 EMBREE_PREFIX ?=
+# AVX2 and FMA where this machine has them. Set it empty for a program that runs on any processor of its family.
+CPU_FLAGS ?= $(if $(shell grep -sw avx2 /proc/cpuinfo | grep -w -m1 fma),-march=x86-64-v3)
 PYTHON ?= /usr/bin/python3
 
 # CUDA=no builds without the toolkit even where it is installed.
@@ -51,7 +53,7 @@ endif
 endif
 
 # Nothing reads errno after a maths call, and setting it keeps sqrtf from being one instruction.
-HOST_FLAGS := $(PREPROCESSOR) $(CPPFLAGS) $(WARNINGS) $(SANITIZER_FLAGS) -fno-math-errno -pthread -MMD -MP
+HOST_FLAGS := $(PREPROCESSOR) $(CPPFLAGS) $(WARNINGS) $(SANITIZER_FLAGS) $(CPU_FLAGS) -fno-math-errno -pthread -MMD -MP
 COMPILE_C = $(CC) -std=c11 $(HOST_FLAGS) $(CFLAGS)
 COMPILE_CXX = $(CXX) -std=c++17 $(HOST_FLAGS) $(CXXFLAGS)
 COMPILE_CUDA = $(NVCC) -std=c++17 -O2 -Iinclude -I. -Isrc -DWITH_CUDA $(CUDA_TARGETS) -MMD -MP \

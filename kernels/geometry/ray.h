@@ -14,10 +14,26 @@ typedef struct {
 
 typedef struct {
     float distance;
-    Vec2 weights;       // of a triangle's second and third corners; a quadric's point is found from the ray
+    Vec2 weights;       // of a triangle's second and third corners; for a quadric, x is the distance again
     uint32_t primitive; // NONE for a miss
     uint32_t instance;  // or NONE
 } Hit;
+
+KERNEL Hit hit_nothing(float reach) {
+    const Hit miss = {reach, {0, 0}, NONE, NONE};
+    return miss;
+}
+
+// Equal distances are settled by number, so that the order of traversal never shows in an image.
+KERNEL bool hit_precedes(const Hit *hit, const Hit *other) {
+    if (hit->distance != other->distance) {
+        return hit->distance < other->distance;
+    }
+    if (HAS(FEATURE_INSTANCES) && hit->primitive == other->primitive) {
+        return hit->instance < other->instance;
+    }
+    return hit->primitive < other->primitive;
+}
 
 // In world space. Both normals are unit vectors on the surface's outside, whichever side the ray came from.
 typedef struct {

@@ -76,17 +76,25 @@ typedef struct {
     uint32_t motion; // or NONE
 } Instance;
 
-// An 8-wide node with quantised boxes: Ylitie, Karras and Laine 2017.
+// An 8-wide node in five 16-byte loads, after Ylitie, Karras and Laine 2017. A slot holds a child node, one
+// or two leaves, or nothing. Its box is six bytes, which count steps of a grid that starts at `origin`. Slot
+// s is the one to visit first for rays that go down x, y and z where bits 2, 1 and 0 of s are set, and up the
+// other axes.
 typedef struct {
     ALIGNED(16) Vec3 origin;
-    uint32_t exponents_and_inner; // bytes: the biased exponents of the grid's x, y and z steps; the inner
-                                  // slots' mask
+    uint32_t steps_xy; // the top halves of two floats
     uint32_t first_child;
     uint32_t first_leaf;
-    uint32_t slots[2];  // a byte a slot: 0 if empty, else a unary count in the top 3 bits over a bit position
-    uint32_t low[3][2]; // a byte a slot, for each axis
-    uint32_t high[3][2];
+    uint32_t contents; // two bits a slot. In the high half, 01 marks a child; in the low half, each set bit
+                       // is a leaf
+    float step_z;
+    uint32_t planes[3][4]; // for each axis: eight low planes, then eight high ones
 } WideNode;
+
+// The builder refuses a tree that would need more entries on a ray's stack.
+enum {
+    WIDE_STACK_SIZE = 64
+};
 
 typedef enum {
     LEAF_TRIANGLE,
