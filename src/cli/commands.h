@@ -2,4 +2,7 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
+int command_diff(int count, char **arguments);
+int command_convert(int count, char **arguments);
+
 #endif

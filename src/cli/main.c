@@ -14,6 +14,8 @@ typedef struct {
 } Command;
 
 static const Command commands[] = {
+    {"diff", command_diff, "say how far an image is from a reference"},
+    {"convert", command_convert, "write an image in another format, or regrade it"},
     {NULL, NULL, NULL},
 };
 
