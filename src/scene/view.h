@@ -43,7 +43,9 @@ typedef struct {
     ScreenWindow screen_window;
     float lens_radius;
     float focal_distance;
-    uint32_t medium; // that the camera stands in, or NONE
+    uint32_t medium;      // that the camera stands in, or NONE
+    Vec3 up;              // the world's vertical, or zero if it is not known
+    float pivot_distance; // to what the camera looks at, or 0 if it is not known
 
     uint32_t width, height;
     CropWindow crop;

@@ -1,0 +1,120 @@
+// Infers a view's pivot and vertical.
+#include "scene/pivot.h"
+
+#include "scene/matrix.h"
+#include "scene/shapes.h"
+
+typedef struct {
+    Vec3 eye;
+    Vec3 direction;
+} Sight;
+
+Vec3 view_up_axis(const View *view) {
+    if (!is_zero(view->up)) {
+        return view->up;
+    }
+    const Vec3 right = normalize_or(view->to_world.x, splat(0));
+    const Vec3 up = normalize_or(view->to_world.y, splat(0));
+    const Vec3 axes[] = {{0, 1, 0}, {0, 0, 1}, {1, 0, 0}};
+    Vec3 best = axes[0];
+    float best_score = -INFINITY;
+    for (size_t index = 0; index < COUNT_OF(axes); index++) {
+        // People pitch a camera far more than they roll it.
+        const float score = fabsf(dot(axes[index], up)) - 4 * fabsf(dot(axes[index], right));
+        if (score > best_score) {
+            best_score = score;
+            best = facing(axes[index], up);
+        }
+    }
+    return best;
+}
+
+// Moller and Trumbore 1997. Infinite on a miss. The margin keeps a line from slipping through a shared edge.
+static float triangle_distance(const Scene *scene, const Primitive *triangle, Sight sight) {
+    const float margin = 1e-4F;
+    const Vec3 corner = scene->vertices.items[triangle->corners[0]].position;
+    const Vec3 first = subtract(scene->vertices.items[triangle->corners[1]].position, corner);
+    const Vec3 second = subtract(scene->vertices.items[triangle->corners[2]].position, corner);
+    const Vec3 offset = subtract(sight.eye, corner);
+    const Vec3 p = cross(sight.direction, second);
+    const Vec3 q = cross(offset, first);
+    const Vec3 solution =
+        scaled(make_vec3(dot(offset, p), dot(sight.direction, q), dot(second, q)), 1 / dot(first, p));
+    const bool is_hit =
+        solution.x >= -margin && solution.y >= -margin && solution.x + solution.y <= 1 + margin;
+    return is_hit && solution.z > 0 ? solution.z : INFINITY;
+}
+
+// To the middle of the line's way through the box. Infinite on a miss, and from inside.
+static float box_distance(Box box, Sight sight) {
+    float near = -INFINITY;
+    float far = INFINITY;
+    for (int axis = 0; axis < 3; axis++) {
+        const float low = component(subtract(box.low, sight.eye), axis) / component(sight.direction, axis);
+        const float high = component(subtract(box.high, sight.eye), axis) / component(sight.direction, axis);
+        near = maximum(minimum(low, high), near);
+        far = minimum(maximum(low, high), far);
+    }
+    return !box_is_empty(box) && near > 0 && near <= far ? (near + far) / 2 : INFINITY;
+}
+
+static float first_distance(const Scene *scene, const Box *objects, Sight sight) {
+    float nearest = INFINITY;
+    for (uint32_t index = 0; index < scene->primitives.count; index++) {
+        const Primitive *primitive = &scene->primitives.items[index];
+        const Mesh *mesh = &scene->meshes.items[primitive->mesh];
+        if (mesh->object == WORLD_OBJECT) {
+            const float distance = mesh->flags & MESH_QUADRIC
+                                       ? box_distance(primitive_bounds(scene, index), sight)
+                                       : triangle_distance(scene, primitive, sight);
+            nearest = minimum(distance, nearest);
+        }
+    }
+    for (uint32_t index = 0; index < scene->instances.count; index++) {
+        const Box box = instance_bounds(scene, index, objects[scene->instances.items[index].object]);
+        nearest = minimum(box_distance(box, sight), nearest);
+    }
+    return nearest;
+}
+
+static bool infer_distance(const Scene *scene, Sight sight, float *distance, Error *error) {
+    Box *objects = scene_object_bounds(scene, error);
+    if (!objects) {
+        return false;
+    }
+    *distance = first_distance(scene, objects, sight);
+    free(objects);
+    if (isfinite(*distance)) {
+        return true;
+    }
+    Box bounds;
+    if (!scene_bounds(scene, &bounds, error)) {
+        return false;
+    }
+    const float abreast =
+        dot(subtract(blend_vectors(bounds.low, bounds.high, 0.5F), sight.eye), sight.direction);
+    *distance = abreast > 0 ? abreast : 1;
+    return true;
+}
+
+bool scene_pivot(const Scene *scene, Vec3 *pivot, Error *error) {
+    const Transform *camera = &scene->view.to_world;
+    const Sight sight = {camera->origin, normalize_or(camera->z, make_vec3(0, 0, 1))};
+    float distance = scene->view.pivot_distance;
+    if (distance == 0 && !infer_distance(scene, sight, &distance, error)) {
+        return false;
+    }
+    *pivot = add_scaled(sight.eye, sight.direction, distance);
+    return true;
+}
+
+// A latitude-longitude image has its middle along -x, and runs on from there towards -y.
+Placement view_sky_placement(const View *view) {
+    const Vec3 up = view_up_axis(view);
+    const Vec3 level_right = add_scaled(view->to_world.x, up, -dot(view->to_world.x, up));
+    const Vec3 right = normalize_or(level_right, frame_around(up).x);
+    const Vec3 ahead = transform_is_mirror(&view->to_world) ? cross(up, right) : cross(right, up);
+    Placement placement;
+    placement_from(&(Transform){negated(ahead), negated(right), up, splat(0)}, &placement);
+    return placement;
+}
