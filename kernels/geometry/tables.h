@@ -115,6 +115,7 @@ typedef struct {
 
 typedef struct {
     const Vertex *vertices;
+    const Vec3 *vertex_colors;
     const Primitive *primitives;
     const Mesh *meshes;
     const Quadric *quadrics;

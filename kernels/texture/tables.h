@@ -40,6 +40,7 @@ typedef enum {
     TEXTURE_WRINKLED,
     TEXTURE_WINDY,
     TEXTURE_MARBLE,
+    TEXTURE_VERTEX_COLORS, // only on triangles that have them
 } TextureKind;
 
 typedef enum {

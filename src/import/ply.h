@@ -8,8 +8,7 @@
 // each with warnings of its own.
 bool ply_read(const char *path, Triangles *triangles, Warnings *warnings, Error *error);
 
-// The same, with each vertex's linear colour in `*colors`, or NULL if the file has none. Release with free().
-bool ply_read_with_colors(const char *path, Triangles *triangles, Vec3 **colors, Warnings *warnings,
-                          Error *error);
+// The same, with the vertices' colours if the file has any.
+bool ply_read_with_colors(const char *path, Triangles *triangles, Warnings *warnings, Error *error);
 
 #endif

@@ -15,6 +15,7 @@ void scene_free(Scene *scene) {
         image_free(&image->pixels);
     }
     free(scene->vertices.items);
+    free(scene->vertex_colors.items);
     free(scene->primitives.items);
     free(scene->meshes.items);
     free(scene->quadrics.items);

@@ -62,6 +62,7 @@ typedef struct {
     Vec3 origin;
 
     ARRAY(Vertex) vertices;
+    ARRAY(Vec3) vertex_colors; // as far as the last vertex that has one
     ARRAY(Primitive) primitives;
     ARRAY(Mesh) meshes;
     ARRAY(Quadric) quadrics;

@@ -10,6 +10,7 @@ void triangles_free(Triangles *triangles) {
     free(triangles->positions);
     free(triangles->normals);
     free(triangles->uvs);
+    free(triangles->colors);
     free(triangles->indices);
     *triangles = (Triangles){0};
 }
@@ -51,6 +52,22 @@ static void place_vertices(Vertex *vertices, const Triangles *triangles, const T
     }
 }
 
+// For vertices that are about to be added. Earlier ones that have no colour get white.
+static bool place_colors(Scene *scene, const Triangles *triangles, Error *error) {
+    const size_t first = scene->vertices.count;
+    const size_t end = first + triangles->vertex_count;
+    size_t *count = &scene->vertex_colors.count;
+    *count = *count < first ? *count : first;
+    if (!ARRAY_RESERVE(&scene->vertex_colors, end - *count, error)) {
+        return false;
+    }
+    for (; *count < end; ++*count) {
+        const Vec3 color = *count < first ? splat(1) : triangles->colors[*count - first];
+        scene->vertex_colors.items[*count] = minimum_each(maximum_each(color, splat(0)), splat(1));
+    }
+    return true;
+}
+
 static uint32_t alpha_flag(const Mesh *mesh) {
     return mesh->alpha.texture != NONE || mesh->alpha.value < 1 ? MESH_HAS_ALPHA : 0;
 }
@@ -67,7 +84,8 @@ bool scene_add_triangles(Scene *scene, const Triangles *triangles, const Transfo
     }
     if (!ARRAY_RESERVE(&scene->vertices, triangles->vertex_count, error) ||
         !ARRAY_RESERVE(&scene->primitives, triangles->triangle_count, error) ||
-        !ARRAY_RESERVE(&scene->meshes, 1, error)) {
+        !ARRAY_RESERVE(&scene->meshes, 1, error) ||
+        (triangles->colors && !place_colors(scene, triangles, error))) {
         return false;
     }
     mesh.flags ^= transform_is_mirror(to_world) ? MESH_FLIPPED : 0;

@@ -4,7 +4,8 @@
 
 #include "scene/scene.h"
 
-// Triangles as a file gives them. `normals` and `uvs` may be NULL. Every index is below `vertex_count`.
+// Triangles as a file gives them. `normals`, `uvs` and `colors` may be NULL. Every index is below
+// `vertex_count`.
 typedef struct {
     Vec3 *positions;
     Vec3 *normals;
@@ -12,6 +13,7 @@ typedef struct {
     size_t vertex_count;
     uint32_t *indices; // three a triangle
     size_t triangle_count;
+    Vec3 *colors;
 } Triangles;
 
 void triangles_free(Triangles *triangles);

@@ -39,8 +39,7 @@ typedef struct {
     PlyCursor cursor;
     bool wants_colors;
 
-    Triangles triangles; // without its indices, which grow below
-    Vec3 *colors;
+    Triangles triangles;   // without its indices, which grow below
     unsigned char *fields; // of each vertex property
     ARRAY(uint32_t) indices;
     ARRAY(PolygonCorner) corners; // of the face being read
@@ -154,7 +153,7 @@ static bool prepare_vertices(Reader *reader, const PlyElement *element) {
            (!(found & 1U << FIELD_NORMAL) ||
             (triangles->normals = memory_allocate(count, sizeof(Vec3), error))) &&
            (!(found & 1U << FIELD_UV) || (triangles->uvs = memory_allocate(count, sizeof(Vec2), error))) &&
-           (!has_colors || (reader->colors = memory_allocate(count, sizeof(Vec3), error)));
+           (!has_colors || (triangles->colors = memory_allocate(count, sizeof(Vec3), error)));
 }
 
 static Vec3 vector_at(const float *values) {
@@ -174,7 +173,7 @@ static bool read_vertex(Reader *reader, const PlyElement *element, size_t row) {
         if (!property->is_list) {
             const unsigned field = reader->fields[index];
             const double value = ply_read_value(&reader->cursor, property->type);
-            const bool is_color = reader->colors && field >= FIELD_COLOR && field < FIELD_COLOR + 3;
+            const bool is_color = reader->triangles.colors && field >= FIELD_COLOR && field < FIELD_COLOR + 3;
             values[field] = is_color ? linear_color(value, property->type) : (float)value;
         } else if (!skip_property(reader, property)) {
             return false;
@@ -188,8 +187,8 @@ static bool read_vertex(Reader *reader, const PlyElement *element, size_t row) {
     if (triangles->uvs) {
         triangles->uvs[row] = make_vec2(values[FIELD_UV], values[FIELD_UV + 1]);
     }
-    if (reader->colors) {
-        reader->colors[row] = vector_at(values + FIELD_COLOR);
+    if (triangles->colors) {
+        triangles->colors[row] = vector_at(values + FIELD_COLOR);
     }
     return check_cursor(reader);
 }
@@ -339,22 +338,15 @@ static bool read_body(Reader *reader) {
     return true;
 }
 
-bool ply_read_with_colors(const char *path, Triangles *triangles, Vec3 **colors, Warnings *warnings,
-                          Error *error) {
-    Reader reader = {.path = path, .wants_colors = colors != NULL, .warnings = warnings, .error = error};
-    const bool done = source_read(path, &reader.file, error) &&
-                      ply_header_read(&reader.file, path, &reader.header, error) && read_body(&reader);
-    reader.triangles.indices = reader.indices.items;
-    reader.triangles.triangle_count = reader.indices.count / 3;
+static bool read_file(Reader reader, Triangles *triangles) {
+    const bool done = source_read(reader.path, &reader.file, reader.error) &&
+                      ply_header_read(&reader.file, reader.path, &reader.header, reader.error) &&
+                      read_body(&reader);
+    *triangles = reader.triangles;
+    triangles->indices = reader.indices.items;
+    triangles->triangle_count = reader.indices.count / 3;
     if (!done) {
-        triangles_free(&reader.triangles);
-    }
-    if (!done || !colors) {
-        free(reader.colors);
-    }
-    *triangles = done ? reader.triangles : (Triangles){0};
-    if (colors) {
-        *colors = done ? reader.colors : NULL;
+        triangles_free(triangles);
     }
     ply_header_free(&reader.header);
     free(reader.file.data);
@@ -364,5 +356,10 @@ bool ply_read_with_colors(const char *path, Triangles *triangles, Vec3 **colors,
 }
 
 bool ply_read(const char *path, Triangles *triangles, Warnings *warnings, Error *error) {
-    return ply_read_with_colors(path, triangles, NULL, warnings, error);
+    return read_file((Reader){.path = path, .warnings = warnings, .error = error}, triangles);
+}
+
+bool ply_read_with_colors(const char *path, Triangles *triangles, Warnings *warnings, Error *error) {
+    return read_file((Reader){.path = path, .wants_colors = true, .warnings = warnings, .error = error},
+                     triangles);
 }

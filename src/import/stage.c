@@ -1,0 +1,155 @@
+// Frames a model, and puts it under a studio sky.
+#include "import/stage.h"
+
+#include "import/studio.h"
+#include "scene/matrix.h"
+#include "scene/pivot.h"
+#include "scene/shapes.h"
+
+// From the front, a little to the right and above, as products are photographed.
+static const Vec3 TOWARDS_CAMERA = {0.42F, 0.34F, 1};
+static const float FIELD_OF_VIEW = 30;
+static const float MARGIN = 1.02F;
+
+// Emitters that would give less radiance than this, spread over all the model's surface, are only ornaments.
+static const double LEAST_MEAN_GLOW = 0.02;
+
+View model_view(void) {
+    View view = view_default();
+    view.samples = 128;
+    view.max_depth = 12;
+    view.up = make_vec3(0, 1, 0);
+    return view;
+}
+
+Material model_material(void) {
+    Material material = material_default(MATERIAL_PRINCIPLED);
+    material.roughness_rule = ROUGHNESS_GLTF;
+    material.roughness = (Roughness){constant_float(0.5F), constant_float(0.5F)};
+    return material;
+}
+
+bool model_tint_by_vertices(Scene *scene, ColorSlot *slot, Error *error) {
+    const uint32_t colors = (uint32_t)scene->textures.count;
+    if (!ARRAY_PUSH(&scene->textures, texture_default(TEXTURE_VERTEX_COLORS), error)) {
+        return false;
+    }
+    if (slot->texture == NONE) {
+        slot->texture = colors;
+        return true;
+    }
+    Texture product = texture_default(TEXTURE_PRODUCT);
+    product.inputs[0].texture = slot->texture;
+    product.inputs[1].texture = colors;
+    slot->texture = colors + 1;
+    return ARRAY_PUSH(&scene->textures, product, error);
+}
+
+static Vec3 corner_of(const Scene *scene, size_t primitive, int corner) {
+    return scene->vertices.items[scene->primitives.items[primitive].corners[corner]].position;
+}
+
+// Of a ball about `centre` that holds the model, so that it stays in the picture from every side.
+static float reach_from(const Scene *scene, const Box *objects, Vec3 centre) {
+    float reach = 0;
+    for (size_t index = 0; index < scene->primitives.count; index++) {
+        const bool is_placed =
+            scene->meshes.items[scene->primitives.items[index].mesh].object == WORLD_OBJECT;
+        for (int corner = 0; is_placed && corner < 3; corner++) {
+            reach = maximum(length_squared(subtract(corner_of(scene, index, corner), centre)), reach);
+        }
+    }
+    for (uint32_t index = 0; index < scene->instances.count; index++) {
+        const Box box = instance_bounds(scene, index, objects[scene->instances.items[index].object]);
+        const Vec3 farthest = maximum_each(subtract(box.high, centre), subtract(centre, box.low));
+        reach = box_is_empty(box) ? reach : maximum(length_squared(farthest), reach);
+    }
+    return sqrtf(reach);
+}
+
+static bool frame_model(Scene *scene, Error *error) {
+    Box bounds;
+    Box *objects = scene_bounds(scene, &bounds, error) ? scene_object_bounds(scene, error) : NULL;
+    if (!objects) {
+        return false;
+    }
+    const Vec3 centre = box_is_empty(bounds) ? splat(0) : blend_vectors(bounds.low, bounds.high, 0.5F);
+    const float reach = reach_from(scene, objects, centre);
+    free(objects);
+
+    View *view = &scene->view;
+    view->field_of_view = FIELD_OF_VIEW;
+    view->pivot_distance = reach > 0 ? MARGIN * reach / sinf(FIELD_OF_VIEW * PI / 360) : 1;
+    transform_look_at(TOWARDS_CAMERA, splat(0), view->up, &view->to_world);
+    view->to_world.x = negated(view->to_world.x); // camera space is left-handed
+    view->to_world.origin = add_scaled(centre, view->to_world.z, -view->pivot_distance);
+    view->to_world_at_end = view->to_world;
+    return true;
+}
+
+// Rough: a few thousand texels, as if sRGB were a square.
+static double mean_brightness(const Image *image) {
+    const size_t count = image_pixel_count(image);
+    const size_t step = count / 4093 + 1;
+    const size_t colors = image->channels < 3 ? 1 : 3;
+    double sum = 0;
+    for (size_t pixel = 0; pixel < count; pixel += step) {
+        for (size_t place = pixel * image->channels; place < pixel * image->channels + colors; place++) {
+            const double value = image->bytes ? image->bytes[place] / 255.0 : image->floats[place];
+            sum += image->is_encoded ? value * value : value;
+        }
+    }
+    return sum * (double)step / (double)(count * colors);
+}
+
+static double mesh_area(const Scene *scene, const Mesh *mesh) {
+    double area = 0;
+    for (size_t index = mesh->first_primitive; index < mesh->first_primitive + mesh->primitive_count;
+         index++) {
+        const Vec3 first = corner_of(scene, index, 0);
+        area += length(
+            cross(subtract(corner_of(scene, index, 1), first), subtract(corner_of(scene, index, 2), first)));
+    }
+    return area / 2;
+}
+
+// One who placed a camera and a plain emitter has lit the scene, however dimly.
+static bool lights_itself(const Scene *scene, bool has_camera) {
+    double area = 0;
+    double power = 0;
+    for (size_t index = 0; scene->emitters.count > 0 && index < scene->meshes.count; index++) {
+        const Mesh *mesh = &scene->meshes.items[index];
+        const double own_area = mesh->object == WORLD_OBJECT ? mesh_area(scene, mesh) : 0;
+        area += own_area;
+        if (mesh->emitter == NONE) {
+            continue;
+        }
+        const ColorSlot radiance = scene->emitters.items[mesh->emitter].radiance;
+        if (radiance.texture == NONE && has_camera) {
+            return true;
+        }
+        const uint32_t image =
+            radiance.texture == NONE ? NONE : scene->textures.items[radiance.texture].image;
+        const double share = image == NONE ? 1 : mean_brightness(&scene->images.items[image].pixels);
+        power += own_area * share * mean_component(radiance.value);
+    }
+    return scene->lights.count > 0 || power > LEAST_MEAN_GLOW * area;
+}
+
+static bool add_studio_sky(Scene *scene, Error *error) {
+    LightSource sky = light_source_default(LIGHT_SKY);
+    sky.is_latitude_longitude = true;
+    sky.placement = view_sky_placement(&scene->view);
+    sky.image = (uint32_t)scene->images.count;
+    if (!ARRAY_PUSH(&scene->images, (SceneImage){0}, error)) {
+        return false;
+    }
+    SceneImage *image = &scene->images.items[sky.image];
+    return (image->path = memory_print(error, "the studio sky")) &&
+           studio_sky_create(&image->pixels, error) && ARRAY_PUSH(&scene->lights, sky, error);
+}
+
+bool model_stage(Scene *scene, bool has_camera, Error *error) {
+    return (has_camera || frame_model(scene, error)) &&
+           (lights_itself(scene, has_camera) || add_studio_sky(scene, error));
+}

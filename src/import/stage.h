@@ -1,0 +1,19 @@
+// What a model needs to become a scene: a camera if it has none, and light if it has none.
+#ifndef IMPORT_STAGE_H
+#define IMPORT_STAGE_H
+
+#include "scene/scene.h"
+
+// The settings that model files have no place for. Models are right-handed, with +y up.
+View model_view(void);
+
+// For a model that says nothing of its surface.
+Material model_material(void);
+
+// Multiplies the slot by the colours of the vertices. Only for meshes that have them.
+bool model_tint_by_vertices(Scene *scene, ColorSlot *slot, Error *error);
+
+// The scene's images must have been read.
+bool model_stage(Scene *scene, bool has_camera, Error *error);
+
+#endif
