@@ -1,0 +1,31 @@
+// Which of a sampler's dimensions each decision takes. A decision keeps its dimension whatever branches a path took.
+//
+//   pair 0          the point in the pixel
+//   pair 1          the point on the lens, if the camera has one
+//   then, a bounce  a pair for the light, and a pair for the next direction
+//
+// Pairs are packed with no gap, because the first dimensions are the best stratified together. The choice of a light
+// reuses its pair. So do roulette and the choice of a lobe, which leaves the surviving paths stratified among
+// themselves.
+#ifndef KERNELS_DIMENSIONS_H
+#define KERNELS_DIMENSIONS_H
+
+#include "kernels/camera/tables.h"
+
+enum {
+    DIMENSION_PIXEL = 0,
+    DIMENSION_LENS = 2,
+    DIMENSIONS_PER_BOUNCE = 4,
+    DIMENSION_TIME = 1 << 19, // beyond the deepest path's pairs
+};
+
+// `depth` counts the bounces before this one.
+KERNEL uint32_t dimension_of_light(const Camera *camera, uint32_t depth) {
+    return (camera->lens_radius > 0 ? DIMENSION_LENS + 2 : DIMENSION_LENS) + DIMENSIONS_PER_BOUNCE * depth;
+}
+
+KERNEL uint32_t dimension_of_direction(const Camera *camera, uint32_t depth) {
+    return dimension_of_light(camera, depth) + 2;
+}
+
+#endif

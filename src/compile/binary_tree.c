@@ -1,0 +1,173 @@
+#include "compile/binary_tree.h"
+
+#include <stdatomic.h>
+
+enum {
+    // Cutting triangles costs time and memory, and does little for meshes that are this fine.
+    MOST_ITEMS_TO_CUT = 1500000,
+    DEEPEST_BINARY_TREE = 96,
+};
+
+typedef struct {
+    const Scene *scene;
+    BinaryNode *nodes;
+    atomic_uint node_count;
+} Builder;
+
+// Embree only hands back what its callbacks return, so references can travel as pointers. They are never 0.
+static void *as_pointer(uint32_t reference) {
+    return (void *)((uintptr_t)reference + 1); // NOLINT(performance-no-int-to-ptr)
+}
+
+static uint32_t as_reference(const void *pointer) {
+    return (uint32_t)((uintptr_t)pointer - 1);
+}
+
+static void *create_node(RTCThreadLocalAllocator allocator, unsigned child_count, void *context) {
+    (void)allocator;
+    (void)child_count;
+    Builder *builder = context;
+    return as_pointer(builder->node_count++);
+}
+
+static void set_children(void *node, void **children, unsigned child_count, void *context) {
+    Builder *builder = context;
+    for (unsigned side = 0; side < child_count; side++) {
+        builder->nodes[as_reference(node)].branches[side].reference = as_reference(children[side]);
+    }
+}
+
+static void set_bounds(void *node, const struct RTCBounds **bounds, unsigned child_count, void *context) {
+    Builder *builder = context;
+    for (unsigned side = 0; side < child_count; side++) {
+        const struct RTCBounds *box = bounds[side];
+        builder->nodes[as_reference(node)].branches[side].box =
+            (Box){{box->lower_x, box->lower_y, box->lower_z}, {box->upper_x, box->upper_y, box->upper_z}};
+    }
+}
+
+static void *create_leaf(RTCThreadLocalAllocator allocator, const struct RTCBuildPrimitive *items, size_t count, void *context) {
+    (void)allocator;
+    (void)count;
+    (void)context;
+    return as_pointer(items->primID | REFERENCE_IS_ITEM);
+}
+
+static Vec3 with_component(Vec3 vector, unsigned axis, float value) {
+    return make_vec3(axis == 0 ? value : vector.x, axis == 1 ? value : vector.y, axis == 2 ? value : vector.z);
+}
+
+static Box box_overlap(Box a, Box b) {
+    return (Box){maximum_each(a.low, b.low), minimum_each(a.high, b.high)};
+}
+
+// The boxes of a triangle's parts below and above a plane.
+static void cut_triangle(const Scene *scene, const Primitive *triangle, int axis, float plane, Box sides[2]) {
+    sides[0] = sides[1] = box_empty();
+    for (int corner = 0; corner < 3; corner++) {
+        const Vec3 from = scene->vertices.items[triangle->corners[corner]].position;
+        const Vec3 to = scene->vertices.items[triangle->corners[(corner + 1) % 3]].position;
+        const float from_height = component(from, axis) - plane;
+        const float to_height = component(to, axis) - plane;
+        sides[from_height > 0] = box_union(sides[from_height > 0], (Box){from, from});
+        if ((from_height > 0) != (to_height > 0)) {
+            const Vec3 crossing = blend_vectors(from, to, from_height / (from_height - to_height));
+            const Vec3 rounding = scaled(maximum_each(absolute(from), absolute(to)), 0x1p-21F);
+            const Box around = {subtract(crossing, rounding), add(crossing, rounding)};
+            sides[0] = box_union(sides[0], around);
+            sides[1] = box_union(sides[1], around);
+        }
+    }
+}
+
+static void cut_item(const struct RTCBuildPrimitive *item, unsigned axis, float plane, struct RTCBounds *below,
+                     struct RTCBounds *above, void *context) {
+    const Scene *scene = ((const Builder *)context)->scene;
+    const Box whole = {{item->lower_x, item->lower_y, item->lower_z}, {item->upper_x, item->upper_y, item->upper_z}};
+    Box sides[2] = {whole, whole};
+    if (item->primID < scene->primitives.count) {
+        const Primitive *primitive = &scene->primitives.items[item->primID];
+        if (!(scene->meshes.items[primitive->mesh].flags & MESH_QUADRIC)) {
+            cut_triangle(scene, primitive, (int)axis, plane, sides);
+        }
+    }
+    *below = embree_bounds(box_overlap(sides[0], (Box){whole.low, with_component(whole.high, axis, plane)}));
+    *above = embree_bounds(box_overlap(sides[1], (Box){with_component(whole.low, axis, plane), whole.high}));
+}
+
+static size_t count_items(const TreeItems *items) {
+    size_t count = items->object_bounds ? items->scene->instances.count : 0;
+    for (size_t index = 0; index < items->mesh_count; index++) {
+        count += items->scene->meshes.items[items->meshes[index]].primitive_count;
+    }
+    return count;
+}
+
+static void list_item(struct RTCBuildArguments *build, uint32_t item, Box box, Box *all) {
+    if (!box_is_empty(box)) {
+        build->primitives[build->primitiveCount++] =
+            (struct RTCBuildPrimitive){box.low.x, box.low.y, box.low.z, 0, box.high.x, box.high.y, box.high.z, item};
+        *all = box_union(*all, box);
+    }
+}
+
+// Returns the box of them all.
+static Box list_items(const TreeItems *items, struct RTCBuildArguments *build) {
+    const Scene *scene = items->scene;
+    Box all = box_empty();
+    for (size_t index = 0; index < items->mesh_count; index++) {
+        const Mesh *mesh = &scene->meshes.items[items->meshes[index]];
+        for (uint32_t offset = 0; offset < mesh->primitive_count; offset++) {
+            const uint32_t primitive = mesh->first_primitive + offset;
+            list_item(build, primitive, primitive_bounds(scene, primitive), &all);
+        }
+    }
+    for (uint32_t instance = 0; items->object_bounds && instance < scene->instances.count; instance++) {
+        const Box box = instance_bounds(scene, instance, items->object_bounds[scene->instances.items[instance].object]);
+        list_item(build, (uint32_t)scene->primitives.count + instance, box, &all);
+    }
+    return all;
+}
+
+static struct RTCBuildArguments build_settings(size_t item_count, Builder *builder) {
+    const bool cuts = item_count <= MOST_ITEMS_TO_CUT;
+    struct RTCBuildArguments build = rtcDefaultBuildArguments();
+    build.buildQuality = cuts ? RTC_BUILD_QUALITY_HIGH : RTC_BUILD_QUALITY_MEDIUM;
+    build.primitiveArrayCapacity = item_count + (cuts ? item_count / 2 : 0) + 1;
+    build.maxDepth = DEEPEST_BINARY_TREE;
+    build.maxLeafSize = 1;
+    build.createNode = create_node;
+    build.setNodeChildren = set_children;
+    build.setNodeBounds = set_bounds;
+    build.createLeaf = create_leaf;
+    build.splitPrimitive = cuts ? cut_item : NULL;
+    build.userPtr = builder;
+    return build;
+}
+
+static bool run_builder(RTCDevice embree, struct RTCBuildArguments *build, uint32_t *root, Error *error) {
+    build->bvh = rtcNewBVH(embree);
+    if (build->bvh) {
+        *root = as_reference(rtcBuildBVH(build));
+        rtcReleaseBVH(build->bvh);
+    }
+    return embree_check(embree, error);
+}
+
+bool binary_tree_build(RTCDevice embree, const TreeItems *items, BinaryTree *tree, Error *error) {
+    Builder builder = {.scene = items->scene};
+    struct RTCBuildArguments build = build_settings(count_items(items), &builder);
+    *tree = (BinaryTree){.nodes = memory_allocate(build.primitiveArrayCapacity, sizeof *tree->nodes, error)};
+    // One more, because Embree wants them aligned to their size.
+    const size_t size = sizeof *build.primitives;
+    char *memory = tree->nodes ? memory_allocate(build.primitiveArrayCapacity + 1, size, error) : NULL;
+    if (!memory) {
+        return false;
+    }
+    builder.nodes = tree->nodes;
+    build.primitives = (struct RTCBuildPrimitive *)(memory + size - (uintptr_t)memory % size);
+    tree->root.box = list_items(items, &build);
+    const bool built = build.primitiveCount == 0 || run_builder(embree, &build, &tree->root.reference, error);
+    free(memory);
+    return built;
+}
