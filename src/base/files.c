@@ -2,8 +2,10 @@
 
 #include "base/memory.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -145,6 +147,33 @@ bool output_check(const char *path, Error *error) {
     }
     output_discard(&output);
     return true;
+}
+
+// Whether `entry` is what name_output() calls a temporary file for `name`.
+static bool is_temporary_name(const char *entry, const char *name) {
+    const size_t length = strlen(name);
+    if (entry[0] != '.' || strncmp(entry + 1, name, length) != 0 || entry[1 + length] != '.') {
+        return false;
+    }
+    const char *process = entry + length + 2;
+    const size_t digits = strspn(process, "0123456789");
+    return digits > 0 && strcmp(process + digits, ".part") == 0;
+}
+
+void output_remove_leftovers(const char *path) {
+    const char *name = path_name(path);
+    char folder_path[PATH_MAX];
+    snprintf(folder_path, sizeof folder_path, "%.*s.", (int)(name - path), path);
+    DIR *folder = opendir(folder_path);
+    if (!folder) {
+        return;
+    }
+    for (const struct dirent *entry; (entry = readdir(folder)) != NULL;) {
+        if (is_temporary_name(entry->d_name, name)) {
+            unlinkat(dirfd(folder), entry->d_name, 0);
+        }
+    }
+    closedir(folder);
 }
 
 bool file_write(const char *path, const void *data, size_t size, Error *error) {

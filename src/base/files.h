@@ -41,6 +41,9 @@ void output_discard(OutputFile *output);
 // Whether `path` could be written, for use before long work. It leaves nothing behind.
 bool output_check(const char *path, Error *error);
 
+// Deletes the temporary files that killed processes left while they wrote `path`. None may be writing it now.
+void output_remove_leftovers(const char *path);
+
 bool file_write(const char *path, const void *data, size_t size, Error *error);
 
 #ifdef __cplusplus
