@@ -33,6 +33,7 @@ typedef struct {
     uint32_t max_depth;
     uint32_t camera_medium;
     bool regularize;
+    bool use_generic_kernel; // also for the default sampler, which has kernels of its own
 
     const PassItem *items;
     uint32_t item_count;
