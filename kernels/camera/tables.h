@@ -11,12 +11,48 @@ typedef enum {
     CAMERA_EQUAL_AREA,
 } CameraKind;
 
+typedef enum {
+    FILTER_WARP_BOX,
+    FILTER_WARP_TRIANGLE,
+    FILTER_WARP_TABLE,
+} FilterWarp;
+
+enum {
+    FILTER_SEGMENTS = 32
+};
+
+// Takes the triangle filter's offsets, from 0 to 1, to another filter's, by equal steps of the former.
+typedef struct {
+    float offsets[FILTER_SEGMENTS + 1];
+    float weights[FILTER_SEGMENTS]; // 1 unless the filter has negative lobes
+} FilterTable;
+
+typedef struct {
+    FilterWarp warp;
+    Vec2 radius;
+    FilterTable across, down;
+} PixelFilter;
+
 // A plain value with no pointers, which travels with each pass.
 typedef struct {
     CameraKind kind;
     float lens_radius;
+    float focal_distance;
     float shutter_open, shutter_close;
     bool is_moving;
+
+    // Raster (x, y) is corner + (x, y) pixel_size: in camera space, on the plane z = 1 for a perspective
+    // camera; in the unit square for a spherical one.
+    Vec2 corner;
+    Vec2 pixel_size;
+    Transform to_world; // at the start, if it moves
+
+    // What a sample covers, across and down, at a distance d: footprint_size + d footprint_angle.
+    Vec2 footprint_size;
+    Vec2 footprint_angle;
+
+    Motion motion;
+    PixelFilter filter;
 } Camera;
 
 #endif

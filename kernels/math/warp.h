@@ -71,4 +71,14 @@ KERNEL Vec2 equal_area_to_square(Vec3 direction) {
     return make_vec2(0.5F + 0.5F * copysignf(a, direction.x), 0.5F + 0.5F * copysignf(b, direction.y));
 }
 
+// Brings any point into the unit square. Beyond each edge the map goes on as the square turned by half a
+// turn.
+KERNEL Vec2 octahedral_fold(Vec2 point) {
+    const float column = floorf(point.x);
+    const float row = floorf(point.y);
+    const float half_sum = 0.5F * (column + row);
+    const Vec2 inside = make_vec2(point.x - column, point.y - row);
+    return half_sum == floorf(half_sum) ? inside : make_vec2(1 - inside.x, 1 - inside.y);
+}
+
 #endif

@@ -23,9 +23,17 @@ typedef struct {
     Transform from_world;
 } Medium;
 
+// A coarse grid over the same cube, with an upper bound on the extinction in each of its cells.
+typedef struct {
+    uint32_t size[3];
+    uint32_t first_majorant;
+} MajorantGrid;
+
 typedef struct {
     const Medium *media;
     const MediumCell *cells;
+    const MajorantGrid *majorant_grids; // one for each medium
+    const float *majorants;
 } MediumTables;
 
 #endif

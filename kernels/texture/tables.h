@@ -93,8 +93,9 @@ typedef struct {
     float gamma;
     bool alpha_is_encoded; // pbrt decodes alpha like a colour; glTF does not
     bool is_nearest;
-    bool is_inverted; // after `scale`
-    float scale;      // of an image's values; of the marble's coordinates
+    bool blends_levels; // pbrt's trilinear and ewa; only bump maps have levels
+    bool is_inverted;   // after `scale`
+    float scale;        // of an image's values; of the marble's coordinates
 
     Vec3 direction;
     uint32_t octaves;
@@ -102,8 +103,62 @@ typedef struct {
     float variation;
 } Texture;
 
+// Stated limits on a texture with all that it reads. A texture that is read twice counts twice.
+enum {
+    TEXTURE_NESTING_LIMIT = 16,
+    TEXTURE_GRAPH_SIZE_LIMIT = 1024,
+};
+
+// Floats are linear, finite and not negative.
+enum {
+    TEXELS_GREY = 1 << 0,      // one channel; else red, green, blue and one that is unused
+    TEXELS_FLOAT = 1 << 1,     // else bytes
+    TEXELS_SRGB = 1 << 2,      // bytes that are not linear
+    TEXELS_IN_LEVELS = 1 << 3, // kept in `level_texels`, not `image_texels`
+};
+
+enum {
+    TEXEL_BLOCK_SIZE = 16
+};
+
+// A prepared image, or one level of it. Rows run from the top.
+typedef struct {
+    ALIGNED(16) uint32_t first_block;
+    uint32_t width, height;
+    uint32_t format; // TEXELS_ flags
+} TexelGrid;
+
+KERNEL uint32_t texel_size(uint32_t format) {
+    return (format & TEXELS_GREY ? 1U : 4U) * (format & TEXELS_FLOAT ? 4U : 1U);
+}
+
+enum {
+    LOOKUP_IS_GREY = 1 << 0,
+    LOOKUP_IS_NEAREST = 1 << 1,
+    LOOKUP_BLENDS_LEVELS = 1 << 2,
+    LOOKUP_NEEDS_GRAPH = 1 << 3, // the texture is more than a scaled image at the mesh's uv
+};
+
+// What it takes to read a texture's image, ordered so that a GPU needs three 16-byte loads.
+typedef struct {
+    ALIGNED(16) Vec2 s_axis;
+    Vec2 t_axis;
+    ALIGNED(16) Vec2 offset;
+    uint64_t texture_object; // set by a device whose hardware filters this image; else 0
+    ALIGNED(16) Vec3 scale;
+    uint32_t flags;
+    ALIGNED(16) uint32_t first_grid;
+    uint32_t level_count; // 0 for a texture that is no image
+    TextureWrap wrap_s, wrap_t;
+} ImageLookup;
+
 typedef struct {
     const Texture *textures;
+    const ImageLookup *lookups; // one for each texture
+    const TexelGrid *grids;
+    const uint8_t *image_texels; // a GPU keeps these in its texture units' own arrays instead
+    const uint8_t *level_texels; // of bump maps, whose slopes need finer weights than those units have
+    const float *byte_values;    // of the 256 linear bytes, then of the 256 sRGB ones
 } TextureTables;
 
 #endif

@@ -8,8 +8,8 @@
 // failure.
 bool compile_scene(const Scene *scene, int thread_count, CompiledScene *compiled, Error *error);
 
-// The camera for this view, when it is rendered with this many samples a pixel.
-Camera compile_camera(const View *view, uint32_t samples);
+// It does not depend on the number of samples, so a render that is resumed or split sees the same camera.
+Camera compile_camera(const View *view);
 
 // The steps of compile_scene(), in order. Each fills its part of the tables and adds the features that it
 // needs.

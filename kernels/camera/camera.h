@@ -1,0 +1,77 @@
+// From a pixel and its samples to a ray.
+#ifndef KERNELS_CAMERA_CAMERA_H
+#define KERNELS_CAMERA_CAMERA_H
+
+#include "kernels/camera/filter.h"
+#include "kernels/geometry/motion.h"
+#include "kernels/geometry/ray.h"
+#include "kernels/math/warp.h"
+
+typedef struct {
+    Ray ray;      // with a unit direction and no end
+    float weight; // the filter's
+} CameraRay;
+
+KERNEL uint32_t camera_features(const Camera *camera) {
+    return camera->kind != CAMERA_PERSPECTIVE || camera->is_moving ? (uint32_t)FEATURE_RARE_CAMERAS : 0U;
+}
+
+// A wide filter reaches past the frame's edges, where both maps go on over the sphere.
+KERNEL Vec3 spherical_camera_direction(CameraKind kind, Vec2 point) {
+    if (kind == CAMERA_EQUAL_AREA) {
+        const Vec3 direction = equal_area_to_sphere(octahedral_fold(point));
+        return make_vec3(direction.x, direction.z, direction.y);
+    }
+    float polar_sine;
+    float polar_cosine;
+    float sine;
+    float cosine;
+    evr_sincospif(point.y, &polar_sine, &polar_cosine);
+    evr_sincospif(2 * point.x, &sine, &cosine);
+    return make_vec3(polar_sine * cosine, polar_cosine, polar_sine * sine);
+}
+
+// In camera space, with a direction of any length.
+KERNEL Ray camera_local_ray(const Camera *camera, Vec2 point, Vec2 lens_sample) {
+    Ray ray = {{0, 0, 0}, {point.x, point.y, 1}, INFINITY, 0};
+    const CameraKind kind = HAS(FEATURE_RARE_CAMERAS) ? camera->kind : CAMERA_PERSPECTIVE;
+    if (kind == CAMERA_EQUIRECTANGULAR || kind == CAMERA_EQUAL_AREA) {
+        ray.direction = spherical_camera_direction(kind, point);
+    } else if (camera->lens_radius > 0) {
+        // As in pbrt, an orthographic camera has one lens, on its axis, for all pixels.
+        const Vec2 disk = warp_disk(lens_sample);
+        const float inverse_focus = 1 / camera->focal_distance;
+        const float spread = kind == CAMERA_ORTHOGRAPHIC ? inverse_focus : 1;
+        ray.origin = make_vec3(disk.x * camera->lens_radius, disk.y * camera->lens_radius, 0);
+        ray.direction =
+            add_scaled(make_vec3(point.x * spread, point.y * spread, 1), ray.origin, -inverse_focus);
+    } else if (kind == CAMERA_ORTHOGRAPHIC) {
+        ray.origin = make_vec3(point.x, point.y, 0);
+        ray.direction = make_vec3(0, 0, 1);
+    }
+    return ray;
+}
+
+// `time` is between the shutter's opening and closing.
+KERNEL CameraRay camera_ray(const Camera *camera, uint32_t x, uint32_t y, Vec2 pixel_sample, Vec2 lens_sample,
+                            float time) {
+    const PixelFilter *filter = &camera->filter;
+    const FilterSample across = filter_sample_axis(filter->warp, &filter->across, pixel_sample.x);
+    const FilterSample down = filter_sample_axis(filter->warp, &filter->down, pixel_sample.y);
+    const float raster_x = (float)x + 0.5F + across.offset * filter->radius.x;
+    const float raster_y = (float)y + 0.5F + down.offset * filter->radius.y;
+    const Vec2 point = make_vec2(camera->corner.x + raster_x * camera->pixel_size.x,
+                                 camera->corner.y + raster_y * camera->pixel_size.y);
+    const Ray local = camera_local_ray(camera, point, lens_sample);
+
+    Transform to_world = camera->to_world;
+    if (HAS(FEATURE_RARE_CAMERAS) && camera->is_moving) {
+        to_world = motion_transform(&camera->motion, time);
+    }
+    const CameraRay result = {{transform_point(&to_world, local.origin),
+                               normalize(transform_vector(&to_world, local.direction)), INFINITY, time},
+                              across.weight * down.weight};
+    return result;
+}
+
+#endif

@@ -1,0 +1,99 @@
+// Filtered reads of prepared images, by the GPU's texture units or in software.
+#ifndef KERNELS_TEXTURE_IMAGE_H
+#define KERNELS_TEXTURE_IMAGE_H
+
+#include "kernels/texture/tables.h"
+
+// The two texels that a coordinate falls between, along one axis.
+typedef struct {
+    uint32_t low, high;
+    float low_weight, high_weight;
+} TexelPair;
+
+// Any coordinate, even one that is not finite, gives texels inside the image.
+KERNEL TexelPair texels_around(float coordinate, uint32_t size, TextureWrap wrap, bool is_nearest) {
+    if (wrap == WRAP_REPEAT) {
+        coordinate -= floorf(coordinate);
+    } else if (wrap == WRAP_MIRROR) {
+        coordinate = fabsf(coordinate - 2 * floorf(0.5F * coordinate + 0.5F));
+    }
+    const int last = (int)size - 1;
+    const float place = clamp(coordinate * (float)size - 0.5F, -1, (float)size);
+    const float below = floorf(place);
+    const float fraction = is_nearest ? floorf(place - below + 0.5F) : place - below;
+    const int low = (int)below;
+    TexelPair pair = {(uint32_t)low, (uint32_t)(low + 1), 1 - fraction, fraction};
+    if (low < 0) {
+        pair.low = wrap == WRAP_REPEAT ? (uint32_t)last : 0;
+        pair.low_weight = wrap == WRAP_BLACK ? 0 : pair.low_weight;
+    } else if (low >= last) {
+        pair.low = (uint32_t)last;
+        pair.high = wrap == WRAP_REPEAT ? 0 : (uint32_t)last;
+        pair.low_weight = wrap == WRAP_BLACK && low > last ? 0 : pair.low_weight;
+        pair.high_weight = wrap == WRAP_BLACK ? 0 : pair.high_weight;
+    }
+    return pair;
+}
+
+KERNEL Vec3 texel_at(const TextureTables *tables, TexelGrid grid, uint32_t x, uint32_t y) {
+    const uint8_t *pool = grid.format & TEXELS_IN_LEVELS ? tables->level_texels : tables->image_texels;
+    const uint8_t *texel = pool + (size_t)grid.first_block * TEXEL_BLOCK_SIZE +
+                           ((size_t)y * grid.width + x) * texel_size(grid.format);
+    if (grid.format & TEXELS_FLOAT) {
+        const float *values = (const float *)texel;
+        return grid.format & TEXELS_GREY ? splat(values[0]) : make_vec3(values[0], values[1], values[2]);
+    }
+    const float *values = tables->byte_values + (grid.format & TEXELS_SRGB ? 256 : 0);
+    return grid.format & TEXELS_GREY ? splat(values[texel[0]])
+                                     : make_vec3(values[texel[0]], values[texel[1]], values[texel[2]]);
+}
+
+KERNEL Vec3 texel_row_blend(const TextureTables *tables, TexelGrid grid, TexelPair across, uint32_t y) {
+    return add_scaled(scaled(texel_at(tables, grid, across.low, y), across.low_weight),
+                      texel_at(tables, grid, across.high, y), across.high_weight);
+}
+
+// `point` is (0, 0) at the image's top left corner and (1, 1) at its bottom right.
+KERNEL_RARE Vec3 image_level_fetch(const TextureTables *tables, const ImageLookup *lookup, uint32_t level,
+                                   Vec2 point) {
+    const TexelGrid grid = tables->grids[lookup->first_grid + level];
+    const bool is_nearest = (lookup->flags & LOOKUP_IS_NEAREST) != 0;
+    const TexelPair across = texels_around(point.x, grid.width, lookup->wrap_s, is_nearest);
+    const TexelPair down = texels_around(point.y, grid.height, lookup->wrap_t, is_nearest);
+    return add_scaled(scaled(texel_row_blend(tables, grid, across, down.low), down.low_weight),
+                      texel_row_blend(tables, grid, across, down.high), down.high_weight);
+}
+
+// At the finest level. On a GPU, only bump maps have no texture object.
+KERNEL Vec3 image_fetch(const TextureTables *tables, const ImageLookup *lookup, Vec2 point) {
+#ifdef __CUDA_ARCH__
+    if (!HAS(FEATURE_BUMP) || lookup->texture_object != 0) {
+        const float4 texel = tex2D<float4>(lookup->texture_object, point.x, point.y);
+        return lookup->flags & LOOKUP_IS_GREY ? splat(texel.x) : make_vec3(texel.x, texel.y, texel.z);
+    }
+#endif
+    return image_level_fetch(tables, lookup, 0, point);
+}
+
+// For a sample that covers `width` of the image's side, from the levels that pbrt would choose.
+KERNEL Vec3 image_fetch_wide(const TextureTables *tables, const ImageLookup *lookup, Vec2 point,
+                             float width) {
+    if (!HAS(FEATURE_BUMP) || lookup->level_count == 1 || !(width > 0)) {
+        return image_fetch(tables, lookup, point);
+    }
+    const float coarsest = (float)(lookup->level_count - 1);
+    const float place = clamp(coarsest + log2f(width), 0, coarsest);
+    const uint32_t level = (uint32_t)place;
+    const Vec3 finer = image_level_fetch(tables, lookup, level, point);
+    if (!(lookup->flags & LOOKUP_BLENDS_LEVELS) || level == 0 || place == coarsest) {
+        return finer;
+    }
+    return blend_vectors(finer, image_level_fetch(tables, lookup, level + 1, point), place - (float)level);
+}
+
+KERNEL Vec2 image_point_of_uv(const ImageLookup *lookup, Vec2 uv) {
+    return make_vec2(lookup->s_axis.x * uv.x + lookup->s_axis.y * uv.y + lookup->offset.x,
+                     1 - (lookup->t_axis.x * uv.x + lookup->t_axis.y * uv.y + lookup->offset.y));
+}
+
+#endif

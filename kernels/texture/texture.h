@@ -1,0 +1,45 @@
+// The value of a material's or a light's input at a point of a surface.
+#ifndef KERNELS_TEXTURE_TEXTURE_H
+#define KERNELS_TEXTURE_TEXTURE_H
+
+#include "kernels/geometry/ray.h"
+#include "kernels/scene.h"
+#include "kernels/texture/graph.h"
+
+KERNEL bool texture_needs_graph(const TextureTables *tables, uint32_t texture) {
+    return HAS(FEATURE_TEXTURE_GRAPHS) && (tables->lookups[texture].flags & LOOKUP_NEEDS_GRAPH) != 0;
+}
+
+// With no footprint: a pixel's many samples do the filtering.
+KERNEL Vec3 texture_value(const TextureTables *tables, uint32_t texture, const Surface *surface) {
+    if (texture_needs_graph(tables, texture)) {
+        const SurfaceCoordinates no_step = {{0, 0, 0}, {0, 0}};
+        const TexturePoint point = {
+            {surface->position, surface->uv}, no_step, no_step, surface->geometric_normal};
+        return texture_graph_value(tables, texture, point);
+    }
+    const ImageLookup *lookup = &tables->lookups[texture];
+    return multiply(image_fetch(tables, lookup, image_point_of_uv(lookup, surface->uv)), lookup->scale);
+}
+
+KERNEL bool slot_has_texture(uint32_t texture) {
+    return HAS(FEATURE_IMAGE_TEXTURES | FEATURE_TEXTURE_GRAPHS) && texture != NONE;
+}
+
+// A texture's colour is never negative.
+KERNEL Vec3 color_slot_value(const SceneTables *scene, ColorSlot slot, const Surface *surface) {
+    if (!slot_has_texture(slot.texture)) {
+        return slot.value;
+    }
+    return maximum_each(multiply(slot.value, texture_value(&scene->textures, slot.texture, surface)),
+                        splat(0));
+}
+
+KERNEL float float_slot_value(const SceneTables *scene, FloatSlot slot, const Surface *surface) {
+    if (!slot_has_texture(slot.texture)) {
+        return slot.value;
+    }
+    return slot.value * texture_value(&scene->textures, slot.texture, surface).x;
+}
+
+#endif

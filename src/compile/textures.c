@@ -1,0 +1,306 @@
+// The textures' tables. Each way of reading an image is prepared once, whatever number of textures use it.
+#include "base/threads.h"
+#include "compile/compile.h"
+#include "compile/textures_texels.h"
+#include "image/color.h"
+#include "kernels/texture/graph.h"
+
+// Smaller images are shared among the threads whole, and larger ones by bands.
+enum {
+    LARGE_IMAGE_PIXELS = 1 << 21
+};
+
+typedef struct {
+    uint32_t depth;
+    uint32_t size;
+    bool is_bump; // or is read by a bump map
+} GraphFacts;
+
+typedef struct {
+    TexelSource source;
+    uint32_t first_grid;
+    uint32_t level_count;
+} PreparedImage;
+
+typedef struct {
+    const Scene *scene;
+    GraphFacts *facts;
+    ImageLookup *lookups;
+    ARRAY(PreparedImage) images;
+    ARRAY(TexelGrid) grids;
+    size_t image_blocks, level_blocks;
+    uint8_t *image_texels, *level_texels;
+} TextureBuild;
+
+static bool measure_graph(TextureBuild *build, size_t index, Error *error) {
+    const Texture *texture = &build->scene->textures.items[index];
+    GraphFacts facts = {.depth = 1, .size = 1};
+    for (uint32_t slot = 0; slot < texture_input_count(texture->kind); slot++) {
+        const uint32_t input = texture->inputs[slot].texture;
+        if (input != NONE) {
+            facts.depth =
+                build->facts[input].depth < facts.depth ? facts.depth : build->facts[input].depth + 1;
+            facts.size += build->facts[input].size;
+        }
+    }
+    build->facts[index] = facts;
+    if (facts.depth > TEXTURE_NESTING_LIMIT) {
+        return FAIL_INPUT(error,
+                          "textures are nested deeper than the limit of %d; bake some of them into an image",
+                          TEXTURE_NESTING_LIMIT);
+    }
+    if (facts.size > TEXTURE_GRAPH_SIZE_LIMIT) {
+        return FAIL_INPUT(error,
+                          "a texture reads more than the limit of %d others; bake some of them into an image",
+                          TEXTURE_GRAPH_SIZE_LIMIT);
+    }
+    return true;
+}
+
+// Returns the features that the materials' bump and normal maps need.
+static uint32_t mark_bump_maps(TextureBuild *build) {
+    const Scene *scene = build->scene;
+    uint32_t features = 0;
+    for (size_t index = 0; index < scene->materials.count; index++) {
+        const Material *material = &scene->materials.items[index];
+        if (material->normal_map != NONE || material->coat.normal_map != NONE) {
+            features = FEATURE_BUMP;
+        }
+        if (material->normal_map == NONE && material->bump.texture != NONE) {
+            build->facts[material->bump.texture].is_bump = true;
+            features = FEATURE_BUMP;
+        }
+    }
+    for (size_t index = scene->textures.count; index-- > 0;) {
+        const Texture *texture = &scene->textures.items[index];
+        for (uint32_t slot = 0; slot < texture_input_count(texture->kind); slot++) {
+            if (texture->inputs[slot].texture != NONE && build->facts[index].is_bump) {
+                build->facts[texture->inputs[slot].texture].is_bump = true;
+            }
+        }
+    }
+    return features;
+}
+
+static bool has_transparency(const Image *image) {
+    for (size_t pixel = 0; image->channels == 4 && pixel < image_pixel_count(image); pixel++) {
+        if (image->bytes ? image->bytes[4 * pixel + 3] != 255 : image->floats[4 * pixel + 3] != 1) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static TexelSource texel_source(const Image *image, const Texture *texture, bool is_bump) {
+    TexelSource source = {.image = image, .channel = texture->channel, .encoding = texture->encoding};
+    if (source.channel == CHANNEL_ALPHA_OR_MEAN && has_transparency(image)) {
+        source.channel = CHANNEL_ALPHA;
+    } else if (source.channel != CHANNEL_ALPHA && image->channels < 3) {
+        source.channel = CHANNEL_RED;
+    }
+    if (source.channel == CHANNEL_ALPHA && !texture->alpha_is_encoded) {
+        source.encoding = ENCODING_LINEAR;
+    } else if (source.encoding == ENCODING_OF_FILE || !image->is_encoded) {
+        source.encoding = image->is_encoded ? ENCODING_SRGB : ENCODING_LINEAR;
+    }
+    source.gamma = source.encoding == ENCODING_GAMMA ? texture->gamma : 0;
+    source.has_levels = is_bump && source.channel != CHANNEL_COLOR;
+    source.repeats_across = source.has_levels && texture->wrap_s == WRAP_REPEAT;
+    source.repeats_down = source.has_levels && texture->wrap_t == WRAP_REPEAT;
+    return source;
+}
+
+static bool sources_agree(const TexelSource *a, const TexelSource *b) {
+    return a->image == b->image && a->channel == b->channel && a->encoding == b->encoding &&
+           a->gamma == b->gamma && a->has_levels == b->has_levels && a->repeats_across == b->repeats_across &&
+           a->repeats_down == b->repeats_down;
+}
+
+static uint32_t next_power_of_two(uint32_t size) {
+    uint32_t power = 1;
+    while (power < size) {
+        power *= 2;
+    }
+    return power;
+}
+
+// Adds the image's grids, and gives each its place in a pool.
+static bool plan_grids(TextureBuild *build, PreparedImage *prepared, Error *error) {
+    const TexelSource *source = &prepared->source;
+    size_t *blocks = source->has_levels ? &build->level_blocks : &build->image_blocks;
+    TexelGrid grid = {
+        .width = source->has_levels ? next_power_of_two(source->image->width) : source->image->width,
+        .height = source->has_levels ? next_power_of_two(source->image->height) : source->image->height,
+        .format = texel_format(source),
+    };
+    prepared->first_grid = (uint32_t)build->grids.count;
+    while (true) {
+        grid.first_block = (uint32_t)*blocks;
+        *blocks += ((size_t)grid.width * grid.height * texel_size(grid.format) - 1) / TEXEL_BLOCK_SIZE + 1;
+        if (*blocks > UINT32_MAX) {
+            return FAIL_INPUT(error, "the textures take more than the limit of 64 GiB; use smaller images");
+        }
+        if (!ARRAY_PUSH(&build->grids, grid, error)) {
+            return false;
+        }
+        prepared->level_count++;
+        if (!source->has_levels || (grid.width == 1 && grid.height == 1)) {
+            return true;
+        }
+        grid.width = (grid.width + 1) / 2;
+        grid.height = (grid.height + 1) / 2;
+    }
+}
+
+static const PreparedImage *find_or_plan_image(TextureBuild *build, TexelSource source, Error *error) {
+    for (size_t index = 0; index < build->images.count; index++) {
+        if (sources_agree(&build->images.items[index].source, &source)) {
+            return &build->images.items[index];
+        }
+    }
+    PreparedImage prepared = {.source = source};
+    if (!plan_grids(build, &prepared, error) || !ARRAY_PUSH(&build->images, prepared, error)) {
+        return NULL;
+    }
+    return &build->images.items[build->images.count - 1];
+}
+
+static bool plan_image_lookup(TextureBuild *build, size_t index, Error *error) {
+    const Texture *texture = &build->scene->textures.items[index];
+    const Image *image = &build->scene->images.items[texture->image].pixels;
+    const TexelSource source = texel_source(image, texture, build->facts[index].is_bump);
+    const PreparedImage *prepared = find_or_plan_image(build, source, error);
+    if (!prepared) {
+        return false;
+    }
+    const bool is_octahedral = texture->wrap_s == WRAP_OCTAHEDRAL;
+    const bool needs_graph = texture->mapping != MAPPING_UV || texture->is_inverted || is_octahedral;
+    build->lookups[index] = (ImageLookup){
+        .s_axis = make_vec2(texture->s_axis.x, texture->s_axis.y),
+        .t_axis = make_vec2(texture->t_axis.x, texture->t_axis.y),
+        .offset = texture->offset,
+        .scale = splat(texture->scale),
+        .flags = (source.channel != CHANNEL_COLOR ? LOOKUP_IS_GREY : 0) |
+                 (needs_graph ? LOOKUP_NEEDS_GRAPH : 0) | (texture->is_nearest ? LOOKUP_IS_NEAREST : 0) |
+                 (texture->blends_levels ? LOOKUP_BLENDS_LEVELS : 0),
+        .first_grid = prepared->first_grid,
+        .level_count = prepared->level_count,
+        .wrap_s = is_octahedral ? WRAP_CLAMP : texture->wrap_s,
+        .wrap_t = is_octahedral ? WRAP_CLAMP : texture->wrap_t,
+    };
+    return true;
+}
+
+// An image times a constant is still one lookup.
+static ImageLookup lookup_of_graph(const TextureBuild *build, const Texture *texture) {
+    const ColorSlot *inputs = texture->inputs;
+    if (texture->kind == TEXTURE_PRODUCT && (inputs[0].texture == NONE) != (inputs[1].texture == NONE)) {
+        ImageLookup lookup =
+            build->lookups[inputs[0].texture == NONE ? inputs[1].texture : inputs[0].texture];
+        lookup.scale = multiply(lookup.scale, multiply(inputs[0].value, inputs[1].value));
+        return lookup;
+    }
+    return (ImageLookup){.flags = LOOKUP_NEEDS_GRAPH};
+}
+
+static bool plan_lookups(TextureBuild *build, uint32_t *features, Error *error) {
+    const Scene *scene = build->scene;
+    for (size_t index = 0; index < scene->textures.count; index++) {
+        if (!measure_graph(build, index, error)) {
+            return false;
+        }
+    }
+    *features |= mark_bump_maps(build);
+    for (size_t index = 0; index < scene->textures.count; index++) {
+        if (scene->textures.items[index].kind != TEXTURE_IMAGE) {
+            build->lookups[index] = lookup_of_graph(build, &scene->textures.items[index]);
+        } else if (!plan_image_lookup(build, index, error)) {
+            return false;
+        }
+        *features |= build->lookups[index].flags & LOOKUP_NEEDS_GRAPH ? FEATURE_TEXTURE_GRAPHS
+                                                                      : FEATURE_IMAGE_TEXTURES;
+    }
+    return true;
+}
+
+static bool is_large(const PreparedImage *prepared) {
+    return prepared->source.has_levels || image_pixel_count(prepared->source.image) >= LARGE_IMAGE_PIXELS;
+}
+
+static bool prepare_image(const TextureBuild *build, const PreparedImage *prepared, int thread_count,
+                          Error *error) {
+    const TexelTarget target = {
+        .grids = &build->grids.items[prepared->first_grid],
+        .level_count = prepared->level_count,
+        .pool = prepared->source.has_levels ? build->level_texels : build->image_texels,
+    };
+    return texels_prepare(&prepared->source, &target, thread_count, error);
+}
+
+static bool prepare_image_if_small(void *context, size_t index, Error *error) {
+    const TextureBuild *build = context;
+    return is_large(&build->images.items[index]) ||
+           prepare_image(build, &build->images.items[index], 1, error);
+}
+
+static bool prepare_images(TextureBuild *build, int thread_count, Error *error) {
+    for (size_t index = 0; index < build->images.count; index++) {
+        const PreparedImage *prepared = &build->images.items[index];
+        if (is_large(prepared) && !prepare_image(build, prepared, thread_count, error)) {
+            return false;
+        }
+    }
+    return parallel_try(thread_count, build->images.count, prepare_image_if_small, build, error);
+}
+
+// A zeroed table that the compiled scene owns.
+static void *new_table(CompiledScene *compiled, void *field, size_t count, size_t item_size, Error *error) {
+    void *table = memory_allocate(count, item_size, error);
+    return table && compiled_adopt(compiled, field, table, count * item_size, error) ? table : NULL;
+}
+
+static bool add_byte_values(CompiledScene *compiled, Error *error) {
+    float *values =
+        new_table(compiled, &compiled->tables.textures.byte_values, 2 * 256, sizeof *values, error);
+    for (int byte = 0; values && byte < 256; byte++) {
+        values[byte] = (float)byte / 255;
+        values[256 + byte] = srgb_decode(values[byte]);
+    }
+    return values != NULL;
+}
+
+static bool add_texels(CompiledScene *compiled, TextureBuild *build, int thread_count, Error *error) {
+    TextureTables *tables = &compiled->tables.textures;
+    TexelGrid *grids = new_table(compiled, &tables->grids, build->grids.count, sizeof *grids, error);
+    if (!grids) {
+        return false;
+    }
+    for (size_t index = 0; index < build->grids.count; index++) {
+        grids[index] = build->grids.items[index];
+    }
+    build->image_texels =
+        new_table(compiled, &tables->image_texels, build->image_blocks, TEXEL_BLOCK_SIZE, error);
+    if (!build->image_texels) {
+        return false;
+    }
+    build->level_texels =
+        new_table(compiled, &tables->level_texels, build->level_blocks, TEXEL_BLOCK_SIZE, error);
+    return build->level_texels && prepare_images(build, thread_count, error);
+}
+
+bool compile_textures(CompiledScene *compiled, int thread_count, Error *error) {
+    const Scene *scene = compiled->scene;
+    TextureTables *tables = &compiled->tables.textures;
+    const size_t count = scene->textures.count;
+    TextureBuild build = {.scene = scene};
+    build.lookups = new_table(compiled, &tables->lookups, count, sizeof *build.lookups, error);
+    build.facts = build.lookups ? memory_allocate(count, sizeof *build.facts, error) : NULL;
+    const bool succeeded =
+        build.facts && plan_lookups(&build, &compiled->tables.features, error) &&
+        add_texels(compiled, &build, thread_count, error) && add_byte_values(compiled, error) &&
+        compiled_borrow(compiled, &tables->textures, scene->textures.items, count * sizeof(Texture), error);
+    free(build.facts);
+    free(build.images.items);
+    free(build.grids.items);
+    return succeeded;
+}
