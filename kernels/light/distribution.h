@@ -1,0 +1,47 @@
+// Sampling a grid by inverting its cumulative distributions, which keeps strata where an alias table would
+// not. A guide table (Chen and Asau 1974) leaves under one step of search on average.
+#ifndef KERNELS_LIGHT_DISTRIBUTION_H
+#define KERNELS_LIGHT_DISTRIBUTION_H
+
+#include "kernels/light/image.h"
+
+// The cell of `count` that `*sample` falls in. The sample becomes its place within that cell.
+KERNEL uint32_t distribution_invert(const DistributionStep *steps, uint32_t count, float *sample) {
+    const uint32_t bucket = cell_at(*sample, count);
+    uint32_t low = steps[bucket].guide;
+    uint32_t high = steps[bucket + 1].guide;
+    while (low < high) {
+        const uint32_t middle = (low + high + 1) / 2;
+        if (steps[middle].below <= *sample) {
+            low = middle;
+        } else {
+            high = middle - 1;
+        }
+    }
+    // Kept off the cell's edges, where rounding would read a neighbour's colour at this cell's density.
+    const float margin = 0x1p-11F;
+    *sample =
+        clamp((*sample - steps[low].below) / (steps[low + 1].below - steps[low].below), margin, 1 - margin);
+    return low;
+}
+
+KERNEL uint32_t grid_row_start(const GridDistribution *grid, uint32_t row) {
+    return grid->first_step + grid->rows + 1 + row * (grid->columns + 1);
+}
+
+KERNEL Vec2 grid_sample(const DistributionStep *steps, const GridDistribution *grid, Vec2 sample) {
+    const uint32_t row = distribution_invert(steps + grid->first_step, grid->rows, &sample.y);
+    const uint32_t column = distribution_invert(steps + grid_row_start(grid, row), grid->columns, &sample.x);
+    return make_vec2(((float)column + sample.x) / (float)grid->columns,
+                     ((float)row + sample.y) / (float)grid->rows);
+}
+
+KERNEL float grid_density(const DistributionStep *steps, const GridDistribution *grid, Vec2 point) {
+    const uint32_t row = cell_at(point.y, grid->rows);
+    const DistributionStep *down = steps + grid->first_step + row;
+    const DistributionStep *across = steps + grid_row_start(grid, row) + cell_at(point.x, grid->columns);
+    return (down[1].below - down[0].below) * (across[1].below - across[0].below) *
+           (float)(grid->rows * grid->columns);
+}
+
+#endif
