@@ -73,8 +73,45 @@ typedef struct {
     bool normal_map_follows_uv; // glTF: green runs along +t, whatever the handedness of the uvs
 } Material;
 
+enum {
+    RECORD_IS_RARE = 1 << 0,        // the record is not enough: read the Material
+    RECORD_IS_ANISOTROPIC = 1 << 1, // needs the tangent along u
+    RECORD_HAS_BUMP = 1 << 2,       // or a normal map
+    RECORD_COLOR_GIVES_K = 1 << 3,  // a conductor's color is a textured reflectance, and not k itself
+};
+
+// All that the common materials read of a Material, as three 16-byte loads.
+typedef struct {
+    ALIGNED(16) ColorSlot color;
+    Vec2 alpha;
+    MaterialKind kind;
+    uint32_t flags;
+    Vec3 eta;
+    uint32_t coat_table; // the first of this coat's tables, or NONE if it has no closed form
+} MaterialRecord;
+
+enum {
+    COAT_COSINES = 32,
+    COAT_ALPHAS = 33,
+    SHEEN_TABLE_SIZE = 16,
+};
+
+// What a clear coat does to light on its way to and from a Lambertian base. A coat of constant roughness has
+// two tables, the second regularised. One of textured roughness has COAT_ALPHAS, evenly spaced in
+// sqrt(alpha).
+typedef struct {
+    float underside_reflectance;       // the share of the base's light that comes back to it
+    float base_scale;                  // (mean transmittance / index) squared
+    uint32_t bounce_limit;             // on the base
+    float transmittance[COAT_COSINES]; // over its cosine-weighted mean; evenly spaced in sqrt(cosine)
+    float reflectance[COAT_COSINES];
+} CoatTable;
+
 typedef struct {
     const Material *materials;
+    const MaterialRecord *records;
+    const CoatTable *coat_tables;
+    const float *sheen_albedos; // rows evenly spaced in roughness, columns in sqrt(cosine)
 } MaterialTables;
 
 #endif

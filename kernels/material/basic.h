@@ -1,0 +1,143 @@
+// The one model behind diffuse, conductor, dielectric and coated diffuse: a GGX boundary, a Lambertian base,
+// or both. They share one sampling and one evaluation, so that lanes of a warp that hold different materials
+// still run together.
+#ifndef KERNELS_MATERIAL_BASIC_H
+#define KERNELS_MATERIAL_BASIC_H
+
+#include "kernels/material/microfacet.h"
+
+typedef struct {
+    MaterialKind kind;
+    Vec2 alpha;
+    Vec3 color; // the base's albedo as the viewer sees it; a conductor's k
+    Vec3 eta;   // far side over near side; only a conductor's differs by channel
+    // The chance of reflecting from the boundary. A rough dielectric's is that of its mean plane, and the
+    // microfacet has the last word.
+    float reflection_chance;
+    uint32_t coat_table;
+} BasicLobes;
+
+KERNEL BasicLobes make_basic_lobes(MaterialKind kind, Vec2 alpha, Vec3 color, Vec3 eta, float chance) {
+    const BasicLobes lobes = {kind, alpha, color, eta, chance, NONE};
+    return lobes;
+}
+
+KERNEL bool basic_is_coated(const BasicLobes *lobes) {
+    return HAS(FEATURE_COATED_DIFFUSE) && lobes->kind == MATERIAL_COATED_DIFFUSE;
+}
+
+KERNEL bool basic_has_base(const BasicLobes *lobes) {
+    return lobes->kind == MATERIAL_DIFFUSE || basic_is_coated(lobes);
+}
+
+KERNEL Vec3 basic_fresnel(const BasicLobes *lobes, float cosine) {
+    const float usable_cosine = clamp(cosine, 0, 1);
+    if (lobes->kind == MATERIAL_CONDUCTOR) {
+        return fresnel_conductor(usable_cosine, lobes->eta, lobes->color);
+    }
+    return splat(fresnel_dielectric(usable_cosine, lobes->eta.x));
+}
+
+// What the boundary passes on towards `incoming`, and the chance that sampling goes that way. Refraction
+// scales radiance by 1 / index squared.
+KERNEL BsdfValue basic_boundary_share(const BasicLobes *lobes, Vec3 fresnel, bool reflects) {
+    if (reflects) {
+        return make_bsdf_value(fresnel,
+                               lobes->kind == MATERIAL_DIELECTRIC ? fresnel.x : lobes->reflection_chance);
+    }
+    return make_bsdf_value(splat((1 - fresnel.x) / square(lobes->eta.x)), 1 - fresnel.x);
+}
+
+// Given the microfacet normal between the directions, and its Fresnel reflectance.
+KERNEL BsdfValue basic_value(const MaterialTables *tables, const BasicLobes *lobes, Vec3 outgoing,
+                             Vec3 incoming, Vec3 normal, Vec3 fresnel) {
+    BsdfValue result = make_bsdf_value(splat(0), 0);
+    if (!is_smooth(lobes->alpha)) {
+        const MicrofacetPath path = microfacet_path(lobes->alpha, outgoing, incoming, normal, lobes->eta.x);
+        const BsdfValue share = basic_boundary_share(lobes, fresnel, incoming.z > 0);
+        result.value = scaled(share.value, path.density * path.unshadowed);
+        result.density = share.density * path.density;
+    }
+    if (basic_has_base(lobes)) {
+        const float lambert = incoming.z * INVERSE_PI;
+        float transmittance = 1;
+        if (basic_is_coated(lobes)) {
+            const CoatTable *table = &tables->coat_tables[lobes->coat_table];
+            transmittance = table_blend(table->transmittance, COAT_COSINES, sqrtf(incoming.z));
+        }
+        result.value = add_scaled(result.value, lobes->color, lambert * transmittance);
+        result.density += (1 - lobes->reflection_chance) * lambert;
+    }
+    return result;
+}
+
+KERNEL BsdfValue basic_evaluate(const MaterialTables *tables, const BasicLobes *lobes, Vec3 outgoing,
+                                Vec3 incoming) {
+    if (!(incoming.z > 0) && lobes->kind != MATERIAL_DIELECTRIC) {
+        return make_bsdf_value(splat(0), 0);
+    }
+    Vec3 normal = make_vec3(0, 0, 1);
+    Vec3 fresnel = splat(0);
+    if (!is_smooth(lobes->alpha)) {
+        normal = microfacet_normal_between(outgoing, incoming, lobes->eta.x);
+        fresnel = basic_fresnel(lobes, dot(outgoing, normal));
+    }
+    return basic_value(tables, lobes, outgoing, incoming, normal, fresnel);
+}
+
+KERNEL BsdfSample basic_sample(const MaterialTables *tables, const BasicLobes *lobes, Vec3 outgoing,
+                               Vec2 sample) {
+    const Vec3 up = make_vec3(0, 0, 1);
+    const bool chose_reflection = choose(lobes->reflection_chance, &sample.x);
+    const bool is_base = !chose_reflection && lobes->kind != MATERIAL_DIELECTRIC;
+    const bool is_specular = !is_base && is_smooth(lobes->alpha);
+
+    // Seen from above, the normals of GGX with alpha 1 have the cosine's density: one warp serves both lobes.
+    const Vec3 drawn =
+        microfacet_sample_normal(is_base ? make_vec2(1, 1) : lobes->alpha, is_base ? up : outgoing, sample);
+    Vec3 normal = drawn;
+    Vec3 fresnel = splat(0);
+    if (!is_base || !is_smooth(lobes->alpha)) {
+        normal = is_base ? microfacet_normal_between(outgoing, drawn, 1) : drawn;
+        fresnel = basic_fresnel(lobes, dot(outgoing, normal));
+    }
+
+    bool refracts = lobes->kind == MATERIAL_DIELECTRIC && !chose_reflection;
+    if (lobes->kind == MATERIAL_DIELECTRIC && !is_specular) {
+        refracts = third_number(lobes->reflection_chance, chose_reflection, sample) >= fresnel.x;
+    }
+    Vec3 incoming = is_base ? drawn : reflect(outgoing, normal);
+    if (refracts) {
+        incoming = refract(outgoing, normal, lobes->eta.x);
+    }
+    if (!(refracts ? incoming.z < 0 : incoming.z > 0)) {
+        return failed_sample();
+    }
+
+    const BsdfValue value = is_specular ? basic_boundary_share(lobes, fresnel, !refracts)
+                                        : basic_value(tables, lobes, outgoing, incoming, normal, fresnel);
+    BsdfSample result = sample_of_value(incoming, value, refracts ? lobes->eta.x : 1);
+    result.is_specular = is_specular;
+    return result;
+}
+
+KERNEL bool basic_is_specular(const BasicLobes *lobes) {
+    return is_smooth(lobes->alpha) && (!basic_has_base(lobes) || is_zero(lobes->color));
+}
+
+KERNEL float basic_diffuse_share(const BasicLobes *lobes) {
+    if (is_wide(lobes->alpha)) {
+        return 1;
+    }
+    return basic_has_base(lobes) ? 1 - lobes->reflection_chance : 0;
+}
+
+KERNEL Vec3 basic_albedo(const BasicLobes *lobes, Vec3 outgoing) {
+    if (lobes->kind == MATERIAL_DIELECTRIC) {
+        return splat(1);
+    }
+    const Vec3 boundary = lobes->kind == MATERIAL_DIFFUSE ? splat(0) : basic_fresnel(lobes, outgoing.z);
+    return basic_has_base(lobes) ? minimum_each(add(boundary, lobes->color), splat(1)) : boundary;
+}
+
+#endif

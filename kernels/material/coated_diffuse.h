@@ -1,0 +1,46 @@
+// A Lambertian base under a clear coat, equal in expectation to the walk of layered.h without walking.
+//
+// The base forgets where light came from, so the walk falls apart into one-dimensional integrals:
+//   f = the coat's reflection + T(outgoing) T(incoming) R / (pi index^2) x sum over k of (R rho)^k,
+// where T is the transmittance of coat and slab, and rho the share of the base's light that returns to it.
+#ifndef KERNELS_MATERIAL_COATED_DIFFUSE_H
+#define KERNELS_MATERIAL_COATED_DIFFUSE_H
+
+#include "kernels/material/basic.h"
+#include "kernels/material/query.h"
+
+// R (1 + R rho + (R rho)^2 + ...), by Horner's rule.
+KERNEL Vec3 coated_diffuse_bounces(const CoatTable *table, Vec3 reflectance) {
+    const Vec3 round_trip = scaled(reflectance, table->underside_reflectance);
+    Vec3 sum = splat(0);
+    for (uint32_t left = table->bounce_limit; left > 0; left--) {
+        sum = add(reflectance, multiply(sum, round_trip));
+    }
+    return sum;
+}
+
+KERNEL BasicLobes coated_diffuse_lobes(const MaterialTables *tables, uint32_t coat_table, Vec3 reflectance,
+                                       float index, Vec2 alpha, Vec3 outgoing) {
+    const CoatTable *table = &tables->coat_tables[coat_table];
+    const float position = sqrtf(outgoing.z);
+    const Vec3 base_albedo =
+        scaled(coated_diffuse_bounces(table, clamp_each(reflectance, 0, 1)),
+               table->base_scale * table_blend(table->transmittance, COAT_COSINES, position));
+    const float coat_albedo = table_blend(table->reflectance, COAT_COSINES, position);
+    BasicLobes lobes = make_basic_lobes(MATERIAL_COATED_DIFFUSE, alpha_for_index(alpha, index), base_albedo,
+                                        splat(index), share_of(coat_albedo, mean_component(base_albedo)));
+    lobes.coat_table = coat_table;
+    return lobes;
+}
+
+// With a textured roughness. A random one of the two nearest tables blends them in expectation.
+KERNEL BasicLobes coated_diffuse_at(const MaterialQuery *query, uint32_t first_table) {
+    const Material *material = query->material;
+    const Vec2 alpha = query_alpha(query, material->coat.roughness);
+    const float row = minimum(sqrtf(alpha.x) * (COAT_ALPHAS - 1) + unit_float(query->hash), COAT_ALPHAS - 1);
+    return coated_diffuse_lobes(&query->scene->materials, first_table + (uint32_t)row,
+                                query_color(query, material->color), usable_index(material->coat.index),
+                                alpha, query->outgoing);
+}
+
+#endif

@@ -1,0 +1,52 @@
+// How a material that has no lean record reads its inputs at a hit.
+#ifndef KERNELS_MATERIAL_QUERY_H
+#define KERNELS_MATERIAL_QUERY_H
+
+#include "kernels/material/microfacet.h"
+#include "kernels/texture/texture.h"
+
+typedef struct {
+    const SceneTables *scene;
+    const Material *material;
+    Surface surface; // as it was before any bump or normal map
+    Vec3 outgoing;   // in the model's frame
+    bool is_inside;  // the viewer is behind the shading normal
+    bool regularize;
+    uint32_t hash;
+} MaterialQuery;
+
+KERNEL_RARE Vec3 query_color(const MaterialQuery *query, ColorSlot slot) {
+    return color_slot_value(query->scene, slot, &query->surface);
+}
+
+KERNEL float query_number(const MaterialQuery *query, FloatSlot slot) {
+    const ColorSlot grey = {splat(slot.value), slot.texture};
+    return slot.texture == NONE ? slot.value : query_color(query, grey).x;
+}
+
+KERNEL Vec3 query_reflectance(const MaterialQuery *query, ColorSlot slot) {
+    return clamp_each(query_color(query, slot), 0, 1);
+}
+
+KERNEL float query_fraction(const MaterialQuery *query, FloatSlot slot) {
+    return clamp(query_number(query, slot), 0, 1);
+}
+
+KERNEL bool roughness_is_isotropic(Roughness roughness) {
+    return roughness.u.value == roughness.v.value && roughness.u.texture == roughness.v.texture;
+}
+
+KERNEL_RARE Vec2 query_alpha(const MaterialQuery *query, Roughness roughness) {
+    const float along_u = query_number(query, roughness.u);
+    const float along_v = roughness_is_isotropic(roughness) ? along_u : query_number(query, roughness.v);
+    const Vec2 alpha = alpha_from_roughness(query->material->roughness_rule, along_u, along_v);
+    return query->regularize ? alpha_regularized(alpha) : alpha;
+}
+
+// The index of the far side over that of the viewer's.
+KERNEL float query_relative_index(const MaterialQuery *query) {
+    const float index = usable_index(query->material->index);
+    return query->is_inside ? 1 / index : index;
+}
+
+#endif

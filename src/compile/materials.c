@@ -1,0 +1,254 @@
+// From materials as scenes describe them to lean records, and the tables that they look up.
+#include "base/threads.h"
+#include "compile/compile.h"
+#include "compile/materials_integrals.h"
+#include "kernels/material/layered.h"
+
+// The alpha of a coat whose roughness is a texture.
+#define ANY_ALPHA (-1.0F)
+
+typedef struct {
+    ClearCoat coat;
+    uint32_t material;
+} CoatRequest;
+
+typedef struct {
+    CompiledScene *compiled;
+    MaterialRecord *records;
+    bool *is_used;
+    ARRAY(CoatRequest) requests;
+    ARRAY(ClearCoat) coats; // one a table
+    CoatTable *coat_tables;
+    bool has_sheen;
+} MaterialCompiler;
+
+static bool is_constant(ColorSlot slot, float grey) {
+    return slot.texture == NONE && is_zero(subtract(slot.value, splat(grey)));
+}
+
+static bool is_textured(Roughness roughness) {
+    return roughness.u.texture != NONE || roughness.v.texture != NONE;
+}
+
+// Below an index of 1, total reflection outside the coat puts a kink into the tables.
+static bool has_closed_form(const Material *material) {
+    const Coat *coat = &material->coat;
+    return material->kind == MATERIAL_COATED_DIFFUSE && is_constant(coat->albedo, 0) &&
+           coat->thickness.texture == NONE && roughness_is_isotropic(coat->roughness) &&
+           usable_index(coat->index) >= 1;
+}
+
+static bool fits_record(const Material *material) {
+    switch (material->kind) {
+    case MATERIAL_DIFFUSE:
+    case MATERIAL_INTERFACE:
+        return true;
+    case MATERIAL_CONDUCTOR:
+        return !is_textured(material->roughness) &&
+               (material->is_given_by_color ||
+                (material->eta.texture == NONE && material->k.texture == NONE));
+    case MATERIAL_DIELECTRIC:
+        return !is_textured(material->roughness) && is_constant(material->specular, 1) &&
+               is_constant(material->transmittance, 1);
+    case MATERIAL_COATED_DIFFUSE:
+        return has_closed_form(material) && !is_textured(material->coat.roughness);
+    default:
+        return false;
+    }
+}
+
+static uint32_t record_flags(const Material *material) {
+    const bool is_isotropic =
+        roughness_is_isotropic(material->roughness) && roughness_is_isotropic(material->coat.roughness);
+    uint32_t flags = fits_record(material) ? 0 : RECORD_IS_RARE;
+    flags |= is_isotropic ? 0 : RECORD_IS_ANISOTROPIC;
+    flags |= material->bump.texture != NONE || material->normal_map != NONE ? RECORD_HAS_BUMP : 0;
+    return flags;
+}
+
+static void describe_conductor(const Material *material, MaterialRecord *record) {
+    if (!material->is_given_by_color) {
+        record->eta = conductor_usable_index(material->eta.value);
+        record->color = constant_color(conductor_usable_index(material->k.value));
+    } else if (material->color.texture == NONE) {
+        record->color = constant_color(conductor_k_from_reflectance(material->color.value));
+    } else {
+        record->flags |= RECORD_COLOR_GIVES_K;
+    }
+}
+
+static MaterialRecord record_of(const Material *material) {
+    const bool is_coated = material->kind == MATERIAL_COATED_DIFFUSE;
+    const Roughness roughness = is_coated ? material->coat.roughness : material->roughness;
+    MaterialRecord record = {
+        .color = material->color,
+        .alpha = alpha_from_roughness(material->roughness_rule, roughness.u.value, roughness.v.value),
+        .kind = material->kind,
+        .flags = record_flags(material),
+        .eta = splat(1),
+        .coat_table = NONE,
+    };
+    if (material->kind == MATERIAL_CONDUCTOR) {
+        describe_conductor(material, &record);
+    } else {
+        record.eta = splat(usable_index(is_coated ? material->coat.index : material->index));
+    }
+    return record;
+}
+
+static uint32_t features_of(const Material *material, uint32_t flags) {
+    const bool needs_tangents =
+        (flags & (RECORD_HAS_BUMP | RECORD_IS_ANISOTROPIC)) || material->coat.normal_map != NONE;
+    uint32_t features = needs_tangents ? FEATURE_BUMP : 0;
+    features |= flags & RECORD_IS_RARE ? FEATURE_RARE_MATERIALS : 0;
+    features |= has_closed_form(material) ? FEATURE_COATED_DIFFUSE : 0;
+    features |= material->kind == MATERIAL_INTERFACE ? FEATURE_MEDIA : 0;
+    return features;
+}
+
+// Files often define materials that nothing uses, and those must not slow the scene.
+static void mark_used(const Scene *scene, bool *is_used) {
+    for (size_t index = 0; index < scene->meshes.count; index++) {
+        const uint32_t material = scene->meshes.items[index].material;
+        if (material < scene->materials.count) {
+            is_used[material] = true;
+        }
+    }
+    for (size_t index = scene->materials.count; index-- > 0;) {
+        const Material *material = &scene->materials.items[index];
+        if (is_used[index] && material->kind == MATERIAL_MIX) {
+            is_used[material->parts[0]] = true;
+            is_used[material->parts[1]] = true;
+        }
+    }
+}
+
+static CoatRequest coat_request(const Coat *coat, const MaterialRecord *record, size_t material) {
+    const ClearCoat clear = {
+        .index = record->eta.x,
+        .thickness = coat_usable_thickness(coat->thickness.value),
+        .alpha = is_textured(coat->roughness) ? ANY_ALPHA : record->alpha.x,
+        .bounce_limit = coat_bounce_limit(coat),
+    };
+    return (CoatRequest){clear, (uint32_t)material};
+}
+
+static bool write_records(MaterialCompiler *compiler, Error *error) {
+    const Scene *scene = compiler->compiled->scene;
+    mark_used(scene, compiler->is_used);
+    for (size_t index = 0; index < scene->materials.count; index++) {
+        const Material *material = &scene->materials.items[index];
+        MaterialRecord *record = &compiler->records[index];
+        *record = record_of(material);
+        if (!compiler->is_used[index]) {
+            continue;
+        }
+        compiler->compiled->tables.features |= features_of(material, record->flags);
+        compiler->has_sheen |= material->kind == MATERIAL_PRINCIPLED && !is_constant(material->sheen, 0);
+        if (has_closed_form(material) &&
+            !ARRAY_PUSH(&compiler->requests, coat_request(&material->coat, record, index), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static int compare_requests(const void *first, const void *second) {
+    const ClearCoat *a = &((const CoatRequest *)first)->coat;
+    const ClearCoat *b = &((const CoatRequest *)second)->coat;
+    const float differences[] = {a->index - b->index, a->thickness - b->thickness, a->alpha - b->alpha,
+                                 (float)a->bounce_limit - (float)b->bounce_limit};
+    for (size_t index = 0; index < COUNT_OF(differences); index++) {
+        if (differences[index] != 0) {
+            return differences[index] < 0 ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+// In the order that CoatTable describes.
+static bool list_tables_of_coat(MaterialCompiler *compiler, ClearCoat coat, Error *error) {
+    if (coat.alpha != ANY_ALPHA) {
+        ClearCoat regularized = coat;
+        regularized.alpha = alpha_regularized(make_vec2(coat.alpha, coat.alpha)).x;
+        return ARRAY_PUSH(&compiler->coats, coat, error) && ARRAY_PUSH(&compiler->coats, regularized, error);
+    }
+    for (int row = 0; row < COAT_ALPHAS; row++) {
+        coat.alpha = square((float)row / (COAT_ALPHAS - 1));
+        if (!ARRAY_PUSH(&compiler->coats, coat, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Equal coats share their tables.
+static bool list_coat_tables(MaterialCompiler *compiler, Error *error) {
+    CoatRequest *requests = compiler->requests.items;
+    if (compiler->requests.count > 0) {
+        qsort(requests, compiler->requests.count, sizeof *requests, compare_requests);
+    }
+    size_t first_table = 0;
+    for (size_t index = 0; index < compiler->requests.count; index++) {
+        if (index == 0 || compare_requests(&requests[index - 1], &requests[index]) != 0) {
+            first_table = compiler->coats.count;
+            if (!list_tables_of_coat(compiler, requests[index].coat, error)) {
+                return false;
+            }
+        }
+        compiler->records[requests[index].material].coat_table = (uint32_t)first_table;
+    }
+    return true;
+}
+
+static void fill_coat_table(void *context, size_t index, int worker) {
+    (void)worker;
+    MaterialCompiler *compiler = context;
+    compiler->coat_tables[index] = integrate_coat(compiler->coats.items[index]);
+}
+
+// A new table that the compiled scene owns.
+static void *add_table(CompiledScene *compiled, void *field, size_t count, size_t item_size, Error *error) {
+    void *table = memory_allocate(count, item_size, error);
+    return table && compiled_adopt(compiled, field, table, count * item_size, error) ? table : NULL;
+}
+
+static bool tabulate_coats(MaterialCompiler *compiler, int thread_count, Error *error) {
+    CompiledScene *compiled = compiler->compiled;
+    compiler->coat_tables = add_table(compiled, &compiled->tables.materials.coat_tables,
+                                      compiler->coats.count, sizeof(CoatTable), error);
+    if (!compiler->coat_tables) {
+        return false;
+    }
+    parallel_for(thread_count, compiler->coats.count, fill_coat_table, compiler);
+    return true;
+}
+
+static bool tabulate_sheen(CompiledScene *compiled, Error *error) {
+    float *albedos = add_table(compiled, &compiled->tables.materials.sheen_albedos,
+                               SHEEN_TABLE_SIZE * SHEEN_TABLE_SIZE, sizeof *albedos, error);
+    if (!albedos) {
+        return false;
+    }
+    integrate_sheen(albedos);
+    return true;
+}
+
+bool compile_materials(CompiledScene *compiled, int thread_count, Error *error) {
+    const Scene *scene = compiled->scene;
+    const size_t count = scene->materials.count;
+    MaterialTables *tables = &compiled->tables.materials;
+    MaterialCompiler compiler = {.compiled = compiled};
+    compiler.records = add_table(compiled, &tables->records, count, sizeof(MaterialRecord), error);
+    compiler.is_used = compiler.records ? memory_allocate(count, sizeof(bool), error) : NULL;
+    const bool succeeded = compiler.is_used &&
+                           compiled_borrow(compiled, &tables->materials, scene->materials.items,
+                                           count * sizeof(Material), error) &&
+                           write_records(&compiler, error) && list_coat_tables(&compiler, error) &&
+                           tabulate_coats(&compiler, thread_count, error) &&
+                           (!compiler.has_sheen || tabulate_sheen(compiled, error));
+    free(compiler.is_used);
+    free(compiler.requests.items);
+    free(compiler.coats.items);
+    return succeeded;
+}
