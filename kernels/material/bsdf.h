@@ -3,7 +3,6 @@
 #ifndef KERNELS_MATERIAL_BSDF_H
 #define KERNELS_MATERIAL_BSDF_H
 
-#include "kernels/geometry/surface.h"
 #include "kernels/material/coated_diffuse.h"
 #include "kernels/material/rare.h"
 #include "kernels/texture/bump.h"
@@ -41,16 +40,14 @@ KERNEL uint32_t material_choose_part(const SceneTables *scene, uint32_t material
 KERNEL Frame bsdf_frame(const SceneTables *scene, const Camera *camera, uint32_t material, uint32_t flags,
                         Surface *surface, Vec3 outgoing) {
     Vec3 tangent = splat(0);
-    if (HAS(FEATURE_BUMP) && (flags & RECORD_HAS_BUMP)) {
+    if (HAS(FEATURE_BUMP) && (flags & (RECORD_HAS_BUMP | RECORD_IS_ANISOTROPIC))) {
         const Material *source = &scene->materials.materials[material];
         tangent = surface_perturb(scene, camera, source->bump, source->normal_map, source->normal_scale,
                                   source->normal_map_follows_uv, surface);
-    } else if (HAS(FEATURE_BUMP) && (flags & RECORD_IS_ANISOTROPIC)) {
-        tangent = surface_tangents(&scene->geometry, surface).shading_along_u;
     }
     Frame frame = frame_around(facing(surface->shading_normal, outgoing));
     if (HAS(FEATURE_BUMP) && (flags & RECORD_IS_ANISOTROPIC)) {
-        frame.y = normalize_or(cross(frame.z, normalize_or(tangent, frame.x)), frame.y);
+        frame.y = normalize_or(cross(frame.z, tangent), frame.y);
         frame.x = cross(frame.y, frame.z);
     }
     return frame;
@@ -80,9 +77,10 @@ KERNEL BasicLobes bsdf_lobes_of_record(const SceneTables *scene, const MaterialR
 // glTF's clear coat ignores the material's normal map, and may have its own.
 KERNEL Vec3 bsdf_coat_normal(const MaterialQuery *query, const Camera *camera, const Frame *frame) {
     Surface surface = query->surface;
-    const uint32_t normal_map = query->material->coat.normal_map;
-    if (HAS(FEATURE_BUMP) && normal_map != NONE) {
-        surface_perturb(query->scene, camera, constant_float(0), normal_map, 1, true, &surface);
+    const Coat *coat = &query->material->coat;
+    if (HAS(FEATURE_BUMP) && coat->normal_map != NONE) {
+        surface_perturb(query->scene, camera, constant_float(0), coat->normal_map, coat->normal_scale, true,
+                        &surface);
     }
     return frame_to_local(frame, facing(surface.shading_normal, frame->z));
 }

@@ -37,7 +37,8 @@ KERNEL BasicLobes coated_diffuse_lobes(const MaterialTables *tables, uint32_t co
 KERNEL BasicLobes coated_diffuse_at(const MaterialQuery *query, uint32_t first_table) {
     const Material *material = query->material;
     const Vec2 alpha = query_alpha(query, material->coat.roughness);
-    const float row = minimum(sqrtf(alpha.x) * (COAT_ALPHAS - 1) + unit_float(query->hash), COAT_ALPHAS - 1);
+    const float row =
+        minimum(sqrtf(alpha.x) * (COAT_ALPHAS - 1) + unit_float(hash_bits(query->hash)), COAT_ALPHAS - 1);
     return coated_diffuse_lobes(&query->scene->materials, first_table + (uint32_t)row,
                                 query_color(query, material->color), usable_index(material->coat.index),
                                 alpha, query->outgoing);

@@ -41,6 +41,7 @@ typedef struct {
     uint32_t step_limit;
     FloatSlot weight;    // glTF's clearcoat factor
     uint32_t normal_map; // glTF's clearcoat normals, or NONE
+    float normal_scale;
 } Coat;
 
 typedef struct {
@@ -51,7 +52,6 @@ typedef struct {
     ColorSlot transmittance;
     ColorSlot opacity;
     ColorSlot eta, k;
-    bool is_given_by_color;
     float index; // of refraction, inside over outside
     Roughness roughness;
     RoughnessRule roughness_rule; // of the coat's too
@@ -60,7 +60,6 @@ typedef struct {
     FloatSlot metallic;
     FloatSlot transmission;
     FloatSlot specular_weight;
-    bool is_solid; // glTF's transmission refracts only with a volume, and else is thin-walled
     ColorSlot sheen;
     FloatSlot sheen_roughness;
 
@@ -71,6 +70,9 @@ typedef struct {
     uint32_t normal_map; // a texture, or NONE
     float normal_scale;
     bool normal_map_follows_uv; // glTF: green runs along +t, whatever the handedness of the uvs
+
+    bool is_given_by_color;
+    bool is_solid; // glTF's transmission refracts only with a volume, and else is thin-walled
 } Material;
 
 enum {

@@ -72,6 +72,7 @@ Material material_default(MaterialKind kind) {
         .step_limit = 10,
         .weight = zero,
         .normal_map = NONE,
+        .normal_scale = 1,
     };
     return (Material){
         .kind = kind,

@@ -5,7 +5,7 @@
 #include "tests/support/testing.h"
 
 static bool add_patch(Scene *scene, uint32_t material, Error *error) {
-    const Vertex corners[] = {{.position = {0, 0, 0}}, {.position = {1, 0, 0}}, {.position = {1, 1, 0}}};
+    const Vertex corners[] = {{.position = {0, 0, 0}}, {.position = {0, 1, 0}}, {.position = {-1, 1, 0}}};
     const Primitive triangle = {{0, 1, 2}, 0};
     Mesh mesh = mesh_default();
     mesh.material = material;

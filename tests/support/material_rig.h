@@ -1,5 +1,5 @@
 // A flat patch with a compiled material on it, and a catalogue of materials that reaches every model.
-// The patch's normal is +z, and its u runs along +x.
+// The patch's normal is +z, and its u runs along +y.
 #ifndef TESTS_SUPPORT_MATERIAL_RIG_H
 #define TESTS_SUPPORT_MATERIAL_RIG_H
 

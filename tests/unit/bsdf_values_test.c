@@ -122,7 +122,7 @@ static void conductors_follow_the_complex_fresnel_formula(void **state) {
     metal.k.value = splat(2.5F);
     metal.roughness = (Roughness){constant_float(0.04F), constant_float(0.25F)};
     metal.roughness_rule = ROUGHNESS_PBRT_V4;
-    const double expected = ggx_reflection(0.2, 0.5) * exact_fresnel(dot(view, halfway()), 0.4 + 2.5 * I);
+    const double expected = ggx_reflection(0.5, 0.2) * exact_fresnel(dot(view, halfway()), 0.4 + 2.5 * I);
     assert_relative(value_of(metal, view, light), expected);
     assert_relative(value_of(metal, negated(view), negated(light)), expected);
     metal.k.texture = metal.roughness.u.texture = TEXTURE_OF_ONES;
@@ -309,6 +309,24 @@ static void gltf_clearcoat(void **state) {
                     (1 - weight) * gltf_dielectric(0.04, 1) + weight * ggx_reflection(0.36, 0.36));
 }
 
+static void gltf_clearcoat_has_normals_of_its_own(void **state) {
+    (void)state;
+    Material material = gltf_material();
+    material.coat.weight.value = 1;
+    material.normal_map = TEXTURE_OF_ONES;
+    material.normal_scale = material.coat.normal_scale = 0.1F;
+    // The coat is the first lobe, and the map's normal is (0.1, 0.1, 1) over its length.
+    const uint32_t coat_maps[] = {NONE, TEXTURE_OF_ONES};
+    const double reflected_cosines[] = {1, 2 / 1.02 - 1};
+    for (size_t index = 0; index < COUNT_OF(coat_maps); index++) {
+        material.coat.normal_map = coat_maps[index];
+        MaterialRig rig;
+        rig_open(&rig, &material, 1);
+        assert_near(rig_sample(&rig, overhead, make_vec2(0, 0)).incoming.z, reflected_cosines[index], 1e-5);
+        rig_close(&rig);
+    }
+}
+
 // At alpha 1, and for cosines above a half.
 static double sheen_lambda(double cosine) {
     const double at[] = {0.5, 1 - cosine};
@@ -380,6 +398,7 @@ int main(void) {
         cmocka_unit_test(gltf_metallic_roughness_ior_and_specular),
         cmocka_unit_test(gltf_transmission_thin_and_solid),
         cmocka_unit_test(gltf_clearcoat),
+        cmocka_unit_test(gltf_clearcoat_has_normals_of_its_own),
         cmocka_unit_test(gltf_sheen_takes_its_albedo_from_the_base),
         cmocka_unit_test(regularizing_widens_narrow_lobes_only),
         cmocka_unit_test(textured_reflectance_is_clamped),
