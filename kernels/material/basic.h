@@ -132,11 +132,15 @@ KERNEL float basic_diffuse_share(const BasicLobes *lobes) {
     return basic_has_base(lobes) ? 1 - lobes->reflection_chance : 0;
 }
 
+// Roulette asks at every bounce, so Schlick's formula stands in for the exact one.
 KERNEL Vec3 basic_albedo(const BasicLobes *lobes, Vec3 outgoing) {
-    if (lobes->kind == MATERIAL_DIELECTRIC) {
-        return splat(1);
+    if (lobes->kind == MATERIAL_DIELECTRIC || lobes->kind == MATERIAL_DIFFUSE) {
+        return lobes->kind == MATERIAL_DIFFUSE ? lobes->color : splat(1);
     }
-    const Vec3 boundary = lobes->kind == MATERIAL_DIFFUSE ? splat(0) : basic_fresnel(lobes, outgoing.z);
+    const Vec3 k = basic_has_base(lobes) ? splat(0) : lobes->color;
+    const Vec3 head_on = make_vec3(fresnel_head_on(lobes->eta.x, k.x), fresnel_head_on(lobes->eta.y, k.y),
+                                   fresnel_head_on(lobes->eta.z, k.z));
+    const Vec3 boundary = fresnel_schlick(outgoing.z, head_on);
     return basic_has_base(lobes) ? minimum_each(add(boundary, lobes->color), splat(1)) : boundary;
 }
 

@@ -151,7 +151,7 @@ KERNEL bool bsdf_transmits(const Bsdf *bsdf) {
     return bsdf_is_rare(bsdf) ? bsdf->rare.traits.transmits : bsdf->basic.kind == MATERIAL_DIELECTRIC;
 }
 
-// An estimate in [0, 1], for the denoiser.
+// An estimate in [0, 1], for roulette and the denoiser.
 KERNEL Vec3 bsdf_albedo(const Bsdf *bsdf) {
     return bsdf_is_rare(bsdf) ? clamp_each(bsdf->rare.traits.albedo, 0, 1)
                               : basic_albedo(&bsdf->basic, bsdf->outgoing);

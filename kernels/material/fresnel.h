@@ -42,6 +42,10 @@ KERNEL Vec3 fresnel_conductor(float cosine, Vec3 eta, Vec3 k) {
                      fresnel_complex(cosine, eta.z, k.z));
 }
 
+KERNEL float fresnel_head_on(float eta, float k) {
+    return (square(eta - 1) + square(k)) / (square(eta + 1) + square(k));
+}
+
 KERNEL float fifth_power(float value) {
     return square(square(value)) * value;
 }

@@ -71,7 +71,7 @@ KERNEL Principled principled_at(const MaterialQuery *query, Vec3 coat_normal) {
     model.color = query_reflectance(query, material->color);
     // An index of 0 stands for infinity, and this formula then gives 1.
     const float index = clamp(material->index, 0, 1e3F);
-    const float head_on = square((1 - index) / (1 + index));
+    const float head_on = fresnel_head_on(index, 0);
     model.head_on = clamp_each(scaled(query_color(query, material->specular), head_on), 0, 1);
     model.metallic = query_fraction(query, material->metallic);
     model.specular_weight = query_fraction(query, material->specular_weight);
