@@ -1,6 +1,7 @@
 // Frames a model, and puts it under a studio sky.
 #include "import/stage.h"
 
+#include "image/color.h"
 #include "import/studio.h"
 #include "scene/matrix.h"
 #include "scene/pivot.h"
@@ -13,6 +14,10 @@ static const float MARGIN = 1.02F;
 
 // Emitters that would give less radiance than this, spread over all the model's surface, are only ornaments.
 static const double LEAST_MEAN_GLOW = 0.02;
+
+enum {
+    MEAN_TEXEL_COUNT = 4093
+};
 
 View model_view(void) {
     View view = view_default();
@@ -87,19 +92,28 @@ static bool frame_model(Scene *scene, Error *error) {
     return true;
 }
 
-// Rough: a few thousand texels, as if sRGB were a square.
-static double mean_brightness(const Image *image) {
+Vec3 model_image_mean(const Image *image, bool decode) {
     const size_t count = image_pixel_count(image);
-    const size_t step = count / 4093 + 1;
-    const size_t colors = image->channels < 3 ? 1 : 3;
-    double sum = 0;
+    const size_t step = (count / MEAN_TEXEL_COUNT) | 1;
+    float sums[3] = {0};
+    float taken = 0;
     for (size_t pixel = 0; pixel < count; pixel += step) {
-        for (size_t place = pixel * image->channels; place < pixel * image->channels + colors; place++) {
-            const double value = image->bytes ? image->bytes[place] / 255.0 : image->floats[place];
-            sum += image->is_encoded ? value * value : value;
+        for (size_t channel = 0; channel < 3; channel++) {
+            const size_t place = pixel * image->channels + (image->channels < 3 ? 0 : channel);
+            const float value = image->bytes ? (float)image->bytes[place] / UINT8_MAX : image->floats[place];
+            sums[channel] += decode ? srgb_decode(value) : value;
         }
+        taken++;
     }
-    return sum * (double)step / (double)(count * colors);
+    return scaled(make_vec3(sums[0], sums[1], sums[2]), 1 / taken);
+}
+
+static float emitter_mean(const Scene *scene, ColorSlot radiance) {
+    if (radiance.texture == NONE) {
+        return mean_component(radiance.value);
+    }
+    const Image *image = &scene->images.items[scene->textures.items[radiance.texture].image].pixels;
+    return mean_component(multiply(radiance.value, model_image_mean(image, image->is_encoded)));
 }
 
 static double mesh_area(const Scene *scene, const Mesh *mesh) {
@@ -128,10 +142,7 @@ static bool lights_itself(const Scene *scene, bool has_camera) {
         if (radiance.texture == NONE && has_camera) {
             return true;
         }
-        const uint32_t image =
-            radiance.texture == NONE ? NONE : scene->textures.items[radiance.texture].image;
-        const double share = image == NONE ? 1 : mean_brightness(&scene->images.items[image].pixels);
-        power += own_area * share * mean_component(radiance.value);
+        power += own_area * emitter_mean(scene, radiance);
     }
     return scene->lights.count > 0 || power > LEAST_MEAN_GLOW * area;
 }

@@ -13,6 +13,9 @@ Material model_material(void);
 // Multiplies the slot by the colours of the vertices. Only for meshes that have them.
 bool model_tint_by_vertices(Scene *scene, ColorSlot *slot, Error *error);
 
+// Of a few thousand of its texels, decoded from sRGB if asked.
+Vec3 model_image_mean(const Image *image, bool decode);
+
 // The scene's images must have been read.
 bool model_stage(Scene *scene, bool has_camera, Error *error);
 

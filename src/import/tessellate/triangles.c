@@ -11,6 +11,7 @@ bool triangles_create(Triangles *triangles, size_t vertex_count, size_t triangle
     if ((made.positions = memory_allocate(vertex_count, sizeof(Vec3), error)) &&
         (made.indices = memory_allocate(triangle_count, 3 * sizeof(uint32_t), error)) &&
         (!(extras & WITH_NORMALS) || (made.normals = memory_allocate(vertex_count, sizeof(Vec3), error))) &&
+        (!(extras & WITH_COLORS) || (made.colors = memory_allocate(vertex_count, sizeof(Vec3), error))) &&
         (!(extras & WITH_UVS) || (made.uvs = memory_allocate(vertex_count, sizeof(Vec2), error)))) {
         *triangles = made;
         return true;

@@ -7,6 +7,7 @@
 enum {
     WITH_NORMALS = 1 << 0,
     WITH_UVS = 1 << 1,
+    WITH_COLORS = 1 << 2,
 };
 
 // Zeroed arrays for these counts. A failure leaves `triangles` empty.

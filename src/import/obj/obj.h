@@ -1,0 +1,9 @@
+// Reads Wavefront OBJ files, with their MTL materials.
+#ifndef IMPORT_OBJ_OBJ_H
+#define IMPORT_OBJ_OBJ_H
+
+#include "scene/scene.h"
+
+bool obj_import(const char *path, int thread_count, Scene *scene, Warnings *warnings, Error *error);
+
+#endif
