@@ -22,7 +22,7 @@ PACKAGES := OpenEXR jansson zlib libdeflate
 WARNINGS := -Wall -Wextra $(if $(filter yes,$(WERROR)),-Werror)
 PREPROCESSOR := -Iinclude -I. -Isrc -D_GNU_SOURCE \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(PACKAGES)))
-LIBRARIES := $(shell pkg-config --libs $(PACKAGES)) -ltinyobjloader -pthread -ldl -lm
+LIBRARIES := $(shell pkg-config --libs $(PACKAGES)) -ltinyobjloader -lresolv -pthread -ldl -lm
 
 EMBREE_VERSION := $(if $(wildcard $(or $(EMBREE_PREFIX),/usr)/include/embree4),4,3)
 PREPROCESSOR += -DEMBREE_VERSION=$(EMBREE_VERSION)

@@ -2,6 +2,8 @@
 #include "import/import.h"
 
 #include "base/files.h"
+#include "import/gltf/gltf.h"
+#include "import/obj/obj.h"
 #include "import/ply.h"
 #include "import/stage.h"
 
@@ -28,6 +30,9 @@ static const struct {
     const char *extension;
     Importer *import;
 } formats[] = {
+    {".gltf", gltf_import},
+    {".glb", gltf_import},
+    {".obj", obj_import},
     {".ply", ply_import},
 };
 

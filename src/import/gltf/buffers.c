@@ -1,0 +1,113 @@
+// Finds the bytes that URIs and buffer views name.
+#include "import/gltf/buffers.h"
+
+#include "import/paths.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <resolv.h>
+#include <strings.h>
+
+bool gltf_uri_is_data(GltfItem item) {
+    return strncasecmp(gltf_text(item, "uri", ""), "data:", strlen("data:")) == 0;
+}
+
+bool gltf_uri_decode(GltfItem item, Bytes *bytes) {
+    static const char marker[] = ";base64,";
+    const char *text = strstr(gltf_text(item, "uri", ""), marker);
+    const size_t room = text ? strlen(text) / 4 * 3 + 3 : 0;
+    if (room > INT_MAX) {
+        return GLTF_FAIL(item, "its data URI is past the limit of 2 GB; export the model as GLB");
+    }
+    unsigned char *data = memory_allocate(room, 1, &item.document->error);
+    if (!data) {
+        return false;
+    }
+    const int size = text ? b64_pton(text + strlen(marker), data, room) : -1;
+    if (size < 0) {
+        free(data);
+        return GLTF_FAIL(item, "its data URI is not valid, padded base64");
+    }
+    *bytes = (Bytes){data, (size_t)size};
+    return true;
+}
+
+// In place. A percent sign that starts no escape stays, as exporters often leave names unescaped.
+static void unescape(char *text) {
+    char *end = text;
+    for (; *text; text++) {
+        if (text[0] == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2])) {
+            *end++ = (char)strtol((const char[]){text[1], text[2], '\0'}, NULL, 16);
+            text += 2;
+        } else {
+            *end++ = *text;
+        }
+    }
+    *end = '\0';
+}
+
+char *gltf_uri_path(GltfItem item) {
+    const char *uri = gltf_text(item, "uri", "");
+    uri += strncasecmp(uri, "file://", strlen("file://")) == 0 ? strlen("file://") : 0;
+    if (!uri[0]) {
+        gltf_fault(item, "it has no \"uri\"");
+    } else if (strstr(uri, "://")) {
+        gltf_fault(item, "Evenray fetches nothing from a network; save %s beside the model, and name it so",
+                   uri);
+    }
+    Error *error = &item.document->error;
+    char *name = gltf_is_sound(item.document) ? memory_print(error, "%s", uri) : NULL;
+    if (!name) {
+        return NULL;
+    }
+    unescape(name);
+    char *path = path_resolve(item.document->path, name, error);
+    free(name);
+    if (!path) {
+        gltf_blame(item);
+    }
+    return path;
+}
+
+static bool load_buffer(GltfItem buffer, Bytes *bytes) {
+    if (gltf_uri_is_data(buffer)) {
+        return gltf_uri_decode(buffer, bytes);
+    }
+    char *path = gltf_uri_path(buffer);
+    const bool done = path && (file_read(path, bytes, &buffer.document->error) || gltf_blame(buffer));
+    free(path);
+    return done;
+}
+
+static bool buffer_bytes(GltfItem buffer, Span *bytes) {
+    GltfDocument *document = buffer.document;
+    if (buffer.index == 0 && document->binary_chunk.data && !gltf_has(buffer, "uri")) {
+        *bytes = document->binary_chunk;
+        return true;
+    }
+    Bytes *loaded = &document->buffers[buffer.index];
+    if (!loaded->data && !load_buffer(buffer, loaded)) {
+        return false;
+    }
+    *bytes = (Span){loaded->data, loaded->size};
+    return true;
+}
+
+bool gltf_view_bytes(GltfItem view, Span *bytes) {
+    const GltfItem buffer = gltf_follow(view, "buffer", "buffers");
+    const size_t offset = gltf_whole(view, "byteOffset", 0);
+    const size_t size = gltf_whole(view, "byteLength", 0);
+    if (!buffer.json) {
+        return GLTF_FAIL(view, "it names no %s", view.json ? "buffer" : "buffer view");
+    }
+    Span whole;
+    if (!gltf_is_sound(view.document) || !buffer_bytes(buffer, &whole)) {
+        return false;
+    }
+    if (offset + size > whole.size) {
+        return GLTF_FAIL(view, "it ends at byte %zu, but buffers[%u] has %zu; that may be cut short",
+                         offset + size, buffer.index, whole.size);
+    }
+    *bytes = (Span){whole.data + offset, size};
+    return true;
+}

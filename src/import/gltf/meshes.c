@@ -1,0 +1,139 @@
+// Decides which glTF meshes are instanced, and adds them to the scene.
+#include "import/gltf/meshes.h"
+
+#include "import/gltf/buffers.h"
+#include "import/gltf/materials.h"
+#include "import/gltf/primitives.h"
+#include "scene/matrix.h"
+
+typedef ARRAY(Transform) Places;
+
+typedef struct {
+    const GltfNodes *nodes;
+    Scene *scene;
+    GltfMaterials materials;
+    Error *error;
+} Placer;
+
+// One shape of a mesh, and where it stands. `node` is absent unless it gives the mesh a shape of its own.
+typedef struct {
+    GltfItem mesh;
+    GltfItem node;
+    const Places *places;
+    uint32_t object; // WORLD_OBJECT until something is instanced
+} Use;
+
+static bool add_copies(Placer *placer, Use *use, const Triangles *triangles, Mesh mesh) {
+    Scene *scene = placer->scene;
+    if (use->places->count > 1 && mesh.emitter == NONE) {
+        const Transform identity = transform_identity();
+        use->object = use->object == WORLD_OBJECT ? scene->object_count++ : use->object;
+        mesh.object = use->object;
+        return scene_add_triangles(scene, triangles, &identity, mesh, placer->error);
+    }
+    for (size_t index = 0; index < use->places->count; index++) {
+        if (!scene_add_triangles(scene, triangles, &use->places->items[index], mesh, placer->error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_primitive(Placer *placer, Use *use, GltfItem primitive) {
+    const GltfLook *look = gltf_look_of(&placer->materials, primitive);
+    if (!look) {
+        return false;
+    }
+    const GltfItem skin = gltf_follow(use->node, "skin", "skins");
+    const GltfItem attributes = gltf_member(primitive, "attributes");
+    const bool is_skinned =
+        skin.json && gltf_has(attributes, "JOINTS_0") && gltf_has(attributes, "WEIGHTS_0");
+    Triangles triangles;
+    bool done = gltf_read_triangles(primitive, look->uv_set, &triangles) &&
+                gltf_morph(primitive, gltf_has(use->node, "weights") ? use->node : use->mesh, &triangles);
+    if (done && is_skinned) {
+        const Transform identity = transform_identity();
+        done = gltf_skin(primitive, skin, placer->nodes, &triangles) &&
+               scene_add_triangles(placer->scene, &triangles, &identity, look->mesh, placer->error);
+    } else if (done) {
+        done = add_copies(placer, use, &triangles, look->mesh);
+    }
+    triangles_free(&triangles);
+    return done;
+}
+
+static bool add_use(Placer *placer, Use use) {
+    for (uint32_t index = 0; use.places->count > 0 && index < gltf_length(use.mesh, "primitives"); index++) {
+        if (!add_primitive(placer, &use, gltf_element(use.mesh, "primitives", index))) {
+            return false;
+        }
+    }
+    for (size_t index = 0; use.object != WORLD_OBJECT && index < use.places->count; index++) {
+        if (!scene_add_instance(placer->scene, use.object, &use.places->items[index], NONE, placer->error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// The node's own place, or one for each of its EXT_mesh_gpu_instancing.
+static bool gather_places(const Placer *placer, GltfItem node, Places *places) {
+    const Transform *to_world = &placer->nodes->to_world[node.index];
+    const GltfItem attributes = gltf_member(gltf_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
+    size_t count = ANY_COUNT;
+    Vec3 *translations = gltf_read_floats(attributes, "TRANSLATION", 3, &count);
+    float *rotations = gltf_read_floats(attributes, "ROTATION", 4, &count);
+    Vec3 *scales = gltf_read_floats(attributes, "SCALE", 3, &count);
+    count = count == ANY_COUNT ? 1 : count;
+    const bool done = gltf_is_sound(node.document) && ARRAY_RESERVE(places, count, placer->error);
+    for (size_t index = 0; done && index < count; index++) {
+        const Transform local =
+            gltf_transform(translations ? translations[index] : splat(0),
+                           rotations ? rotations + 4 * index : (const float[]){0, 0, 0, 1},
+                           scales ? scales[index] : splat(1));
+        places->items[places->count++] = transform_compose(to_world, &local);
+    }
+    free(translations);
+    free(rotations);
+    free(scales);
+    return done;
+}
+
+// `shared` has the places of each mesh in its plain shape.
+static bool visit_node(Placer *placer, GltfItem node, Places *shared) {
+    const GltfItem mesh = gltf_follow(node, "mesh", "meshes");
+    if (!mesh.json) {
+        return true;
+    }
+    if (!gltf_has(node, "skin") && !gltf_has(node, "weights")) {
+        return gather_places(placer, node, &shared[mesh.index]);
+    }
+    Places own = {0};
+    const bool done =
+        gather_places(placer, node, &own) && add_use(placer, (Use){mesh, node, &own, WORLD_OBJECT});
+    free(own.items);
+    return done;
+}
+
+bool gltf_add_meshes(GltfDocument *document, const GltfNodes *nodes, Scene *scene) {
+    const GltfItem root = gltf_root(document);
+    const uint32_t count = gltf_length(root, "meshes");
+    Placer placer = {.nodes = nodes, .scene = scene, .error = &document->error};
+    Places *shared = memory_allocate(count, sizeof *shared, placer.error);
+    if (!shared) {
+        return false;
+    }
+    bool done = gltf_materials_open(&placer.materials, document, scene);
+    for (size_t index = 0; done && index < nodes->shown.count; index++) {
+        done = visit_node(&placer, nodes->shown.items[index], shared);
+    }
+    for (uint32_t index = 0; index < count; index++) {
+        const GltfItem no_node = {.document = document};
+        done = done && add_use(&placer, (Use){gltf_element(root, "meshes", index), no_node, &shared[index],
+                                              WORLD_OBJECT});
+        free(shared[index].items);
+    }
+    free(shared);
+    gltf_materials_close(&placer.materials);
+    return gltf_is_sound(document);
+}

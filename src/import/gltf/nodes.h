@@ -1,0 +1,19 @@
+// Where the nodes of a glTF scene stand.
+#ifndef IMPORT_GLTF_NODES_H
+#define IMPORT_GLTF_NODES_H
+
+#include "import/gltf/document.h"
+
+typedef struct {
+    ARRAY(GltfItem) shown; // those in the scene, parents first
+    Transform *to_world;   // of every node, by its number
+} GltfNodes;
+
+// Free them also after a failure.
+bool gltf_nodes_read(GltfDocument *document, GltfNodes *nodes);
+void gltf_nodes_free(GltfNodes *nodes);
+
+// Translation x rotation x scale. The quaternion is x, y, z, w, of any length.
+Transform gltf_transform(Vec3 translation, const float quaternion[4], Vec3 scale);
+
+#endif
