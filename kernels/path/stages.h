@@ -106,4 +106,15 @@ KERNEL void stage_admit_light(SampleSlot *slots, const Wave *wave, uint32_t inde
     slot_add(slots, light.bits, light.vector);
 }
 
+// A path to trace whole, with what it has found so far: one that outlasted its wave, or with no wave a new one.
+KERNEL Path stage_take_path(const SceneTables *scene, const Pass *pass, const Wave *wave, uint32_t index, Vec3 *value) {
+    if (!wave) {
+        *value = splat(0);
+        return path_start(scene, pass, index);
+    }
+    const Path path = queue_get_path(&wave->paths, index);
+    *value = pass->slots[path.slot].value;
+    return path;
+}
+
 #endif

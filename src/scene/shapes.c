@@ -4,7 +4,8 @@
 
 // Past this, products of three coordinates overflow.
 static const float LARGEST_COORDINATE = 1e12F;
-static const size_t ITEM_LIMIT = 1U << 31;
+// Embree takes at most 16 GB of vertices.
+static const size_t ITEM_LIMIT = 500000000;
 
 void triangles_free(Triangles *triangles) {
     free(triangles->positions);

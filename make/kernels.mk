@@ -1,0 +1,23 @@
+# The kernels, compiled once for each feature mask of kernels/platform.h.
+
+MASKS := PLAIN COMMON RICH GENERIC
+mask_flags = -DKERNEL_FEATURES=MASK_$(1) -DVARIANT_NAME=$(2)_variant_$(1)
+CPU_VARIANTS := $(MASKS:%=$(BUILD)/objects/variants/cpu_%.o)
+LIBRARY_OBJECTS += $(CPU_VARIANTS)
+
+$(CPU_VARIANTS): $(BUILD)/objects/variants/cpu_%.o: src/device/cpu/variant.c $(SETTINGS_STAMP)
+	@mkdir -p $(@D)
+	$(COMPILE_C) -ffp-contract=fast $(call mask_flags,$*,cpu) -c -o $@ $<
+
+ifeq ($(CUDA),yes)
+CUDA_VARIANTS := $(MASKS:%=$(BUILD)/objects/variants/cuda_%.o)
+LIBRARY_OBJECTS += $(CUDA_VARIANTS) $(call objects_of,src/device/cuda/film.cu)
+# Division and square roots within 2 ULP are far below a render's noise, and several times quicker.
+QUICK_ARITHMETIC := -prec-div=false -prec-sqrt=false -ftz=true -DEVR_NATIVE_DIVISION
+
+$(CUDA_VARIANTS): $(BUILD)/objects/variants/cuda_%.o: src/device/cuda/variant.cu $(SETTINGS_STAMP)
+	@mkdir -p $(@D)
+	$(COMPILE_CUDA) $(QUICK_ARITHMETIC) $(call mask_flags,$*,cuda) -c -o $@ $<
+else
+LIBRARY_OBJECTS := $(filter-out $(BUILD)/objects/src/device/cuda/%,$(LIBRARY_OBJECTS))
+endif

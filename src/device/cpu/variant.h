@@ -1,0 +1,17 @@
+// The path tracer on the CPU, under each feature mask.
+#ifndef DEVICE_CPU_VARIANT_H
+#define DEVICE_CPU_VARIANT_H
+
+#include "device/cpu/embree_scene.h"
+#include "device/host.h"
+
+typedef struct {
+    const EmbreeScene *embree;
+    const SceneTables *scene;
+    const Pass *pass;
+} CpuLaunch;
+
+// Each traces a range of the slots of a CpuLaunch.
+RangeTask cpu_variant_PLAIN, cpu_variant_COMMON, cpu_variant_RICH, cpu_variant_GENERIC;
+
+#endif

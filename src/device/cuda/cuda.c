@@ -1,0 +1,210 @@
+#include "device/cuda/cuda.h"
+
+#include "base/threads.h"
+#include "compile/wide_tree.h"
+#include "device/cuda/card.h"
+
+#include <stdio.h>
+
+enum {
+    // A wave must be large for its late rounds to fill the card.
+    WAVE_PATHS_PER_MULTIPROCESSOR = 1 << 17,
+    WAVES_PER_PASS = 2,
+    WAVE_ROUNDS = 8,
+    // In a tree this small all rays take about as long, and queues cost more than they save.
+    MOST_NODES_TO_TRACE_WHOLE = 64,
+};
+
+bool cuda_check(cudaError_t status, const char *doing, Error *error) {
+    if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion) {
+        return FAIL_SYSTEM(error, "this program was not built for this card and driver; run make here, or set CUDA_ARCH");
+    }
+    return status == cudaSuccess || FAIL_SYSTEM(error, "the GPU failed while %s: %s", doing, cudaGetErrorString(status));
+}
+
+bool cuda_select(const CudaDevice *cuda, Error *error) {
+    return cuda_check(cudaSetDevice(cuda->card), "starting", error);
+}
+
+static void explain_lack_of_memory(const Device *device, size_t size, Error *error) {
+    size_t free_bytes = 0;
+    size_t total_bytes = 0;
+    (void)cudaGetLastError(); // or the next launch would report this failure again
+    if (cuda_check(cudaMemGetInfo(&free_bytes, &total_bytes), "allocating memory", error)) {
+        error_set(error, ERROR_SYSTEM,
+                  "out of GPU memory: %.0f MB more were needed, after %.0f MB, and %.0f of the card's %.0f MB are free; "
+                  "close other programs that use it, or use --device cpu",
+                  (double)size / 1e6, (double)device->bytes_in_use / 1e6, (double)free_bytes / 1e6, (double)total_bytes / 1e6);
+    }
+}
+
+static void release(Device *device, void *memory, size_t size) {
+    if (memory) {
+        // It can fail only after an earlier fault, which the call that met it has reported.
+        (void)cudaFree(memory);
+        device->bytes_in_use -= size;
+    }
+}
+
+static void *allocate(Device *device, size_t size, Error *error) {
+    void *memory = NULL;
+    if (!cuda_select((CudaDevice *)device, error)) {
+        return NULL;
+    }
+    const cudaError_t status = cudaMalloc(&memory, size > 0 ? size : 1);
+    if (status == cudaErrorMemoryAllocation) {
+        explain_lack_of_memory(device, size, error);
+        return NULL;
+    }
+    if (!cuda_check(status, "allocating memory", error)) {
+        return NULL;
+    }
+    device_count_allocation(device, size);
+    if (!cuda_check(cudaMemsetAsync(memory, 0, size, NULL), "clearing memory", error)) {
+        release(device, memory, size);
+        return NULL;
+    }
+    return memory;
+}
+
+static bool upload(Device *device, void *to, const void *from, size_t size, Error *error) {
+    return cuda_select((CudaDevice *)device, error) &&
+           cuda_check(cudaMemcpy(to, from, size, cudaMemcpyHostToDevice), "taking data", error);
+}
+
+static bool download(Device *device, void *to, const void *from, size_t size, Error *error) {
+    return cuda_select((CudaDevice *)device, error) &&
+           cuda_check(cudaMemcpy(to, from, size, cudaMemcpyDeviceToHost), "rendering", error);
+}
+
+static bool wait_for_card(Device *device, Error *error) {
+    return cuda_select((CudaDevice *)device, error) && cuda_check(cudaDeviceSynchronize(), "rendering", error);
+}
+
+static bool film_step(Device *device, const FilmStep *step, uint32_t count, Error *error) {
+    return cuda_select((CudaDevice *)device, error) && cuda_check(cuda_film_step(step, count), "adding up samples", error);
+}
+
+static bool sum(Device *device, const double *values, uint32_t count, double *total, Error *error) {
+    const char *doing = "summing the image's error";
+    size_t scratch_size = 0;
+    if (!cuda_select((CudaDevice *)device, error) || !cuda_check(cuda_sum(NULL, &scratch_size, values, count, NULL), doing, error)) {
+        return false;
+    }
+    const size_t size = sizeof(double) + scratch_size;
+    double *result = allocate(device, size, error);
+    const bool summed = result && cuda_check(cuda_sum(result + 1, &scratch_size, values, count, result), doing, error) &&
+                        download(device, total, result, sizeof *total, error);
+    release(device, result, size);
+    return summed;
+}
+
+static bool upload_table(CudaDevice *cuda, const CompiledTable *table, Error *error) {
+    void *memory = ARRAY_RESERVE(&cuda->arrays, 1, error) ? allocate(&cuda->device, table->size, error) : NULL;
+    if (!memory) {
+        return false;
+    }
+    cuda->arrays.items[cuda->arrays.count++] = memory;
+    memcpy((char *)&cuda->scene + table->field_offset, &memory, sizeof memory);
+    return upload(&cuda->device, memory, table->data, table->size, error);
+}
+
+static size_t wide_node_count(const CompiledScene *compiled) {
+    for (size_t index = 0; index < compiled->arrays.count; index++) {
+        if (compiled->arrays.items[index].data == compiled->tables.geometry.nodes) {
+            return compiled->arrays.items[index].size / sizeof(WideNode);
+        }
+    }
+    return 0;
+}
+
+static bool load_scene(Device *device, CompiledScene *compiled, Error *error) {
+    CudaDevice *cuda = (CudaDevice *)device;
+    if (!compile_wide_tree(compiled, cuda->thread_count, error) || !cuda_select(cuda, error) ||
+        !cuda_textures_create(compiled, &cuda->textures, error)) {
+        return false;
+    }
+    device_count_allocation(device, cuda->textures.device_bytes);
+    cuda->scene = compiled->tables;
+    device->wave_rounds = wide_node_count(compiled) <= MOST_NODES_TO_TRACE_WHOLE ? 0 : WAVE_ROUNDS;
+    for (size_t index = 0; index < compiled->arrays.count; index++) {
+        const CompiledTable table = cuda_textures_substitute(&cuda->textures, compiled->arrays.items[index]);
+        if (table.size > 0 && !upload_table(cuda, &table, error)) {
+            return false;
+        }
+    }
+    return cuda_load_kernels(cuda, error);
+}
+
+static void close_device(Device *device) {
+    CudaDevice *cuda = (CudaDevice *)device;
+    wave_memory_release(device, &cuda->memory);
+    for (size_t index = 0; index < cuda->arrays.count; index++) {
+        release(device, cuda->arrays.items[index], 0);
+    }
+    cuda_textures_free(&cuda->textures);
+    free(cuda->arrays.items);
+    free(cuda);
+}
+
+static const DeviceFunctions FUNCTIONS = {
+    .load_scene = load_scene,
+    .allocate = allocate,
+    .release = release,
+    .upload = upload,
+    .download = download,
+    .trace = cuda_trace,
+    .film_step = film_step,
+    .sum = sum,
+    .wait = wait_for_card,
+    .close = close_device,
+};
+
+int device_card_count(void) {
+    int count = 0;
+    return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
+}
+
+static bool find_card(int card, Error *error) {
+    int count = 0;
+    const cudaError_t status = cudaGetDeviceCount(&count);
+    if (status == cudaErrorInsufficientDriver) {
+        return FAIL_SYSTEM(error, "there is no NVIDIA driver for CUDA %d", CUDART_VERSION / 1000);
+    }
+    if (status != cudaSuccess) {
+        return FAIL_SYSTEM(error, "there is no usable GPU (%s)", cudaGetErrorString(status));
+    }
+    return card < count || FAIL_INPUT(error, "there is no cuda:%d, as the last card is cuda:%d", card, count - 1);
+}
+
+// A wave's size depends on the card's memory and not on what is free, so that it is the same in every run.
+static bool describe_card(CudaDevice *cuda, Error *error) {
+    struct cudaDeviceProp properties;
+    struct cudaFuncAttributes attributes;
+    if (!cuda_select(cuda, error) || !cuda_check(cudaGetDeviceProperties(&properties, cuda->card), "starting", error) ||
+        !cuda_check(cudaFuncGetAttributes(&attributes, cuda_variant_PLAIN.kernels[STAGE_TRACE]), "loading its code", error)) {
+        return false;
+    }
+    const size_t fitting = properties.totalGlobalMem / 4 / (WAVE_ARRAY_COUNT * sizeof(Record));
+    const size_t wanted = (size_t)properties.multiProcessorCount * WAVE_PATHS_PER_MULTIPROCESSOR;
+    cuda->multiprocessor_count = properties.multiProcessorCount;
+    cuda->wave_capacity = (uint32_t)(wanted < fitting ? wanted : fitting);
+    cuda->device.pass_slots = WAVES_PER_PASS * cuda->wave_capacity;
+    snprintf(cuda->device.name, sizeof cuda->device.name, "cuda:%d (%s)", cuda->card, properties.name);
+    return true;
+}
+
+Device *cuda_open(int card, int thread_count, Error *error) {
+    CudaDevice *cuda = find_card(card, error) ? memory_allocate(1, sizeof *cuda, error) : NULL;
+    if (!cuda) {
+        return NULL;
+    }
+    cuda->device = (Device){.functions = &FUNCTIONS, .kind = DEVICE_CUDA};
+    cuda->card = card;
+    cuda->thread_count = thread_count > 0 ? thread_count : threads_available();
+    if (!describe_card(cuda, error)) {
+        free(cuda);
+        return NULL;
+    }
+    return &cuda->device;
+}

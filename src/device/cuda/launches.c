@@ -1,0 +1,90 @@
+// Turns a pass into launches. The kernels read their queues' lengths on the card, so the host never waits for them.
+#include "device/cuda/card.h"
+
+typedef struct {
+    const void *function;
+    uint32_t resident_blocks;
+} Kernel;
+
+typedef struct {
+    Kernel stages[STAGE_COUNT];
+} Kernels;
+
+static bool choose_kernels(const CudaDevice *cuda, uint32_t features, Kernels *kernels, Error *error) {
+    const CudaVariant *const variants[VARIANT_COUNT] = {&cuda_variant_PLAIN, &cuda_variant_COMMON, &cuda_variant_RICH,
+                                                        &cuda_variant_GENERIC};
+    // Alpha reads textures, so then tracing needs what shading does.
+    const uint32_t tracing = features & FEATURE_ALPHA ? features : features & TRACING_FEATURES;
+    for (int stage = 0; stage < STAGE_COUNT; stage++) {
+        const void *function = variants[variant_for(stage == STAGE_TRACE ? tracing : features)]->kernels[stage];
+        int blocks = 0;
+        if (!cuda_check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function, BLOCK_SIZE, 0),
+                        "loading its code", error)) {
+            return false;
+        }
+        kernels->stages[stage] = (Kernel){function, (uint32_t)(blocks * cuda->multiprocessor_count)};
+    }
+    return true;
+}
+
+bool cuda_load_kernels(CudaDevice *cuda, Error *error) {
+    Kernels kernels;
+    return choose_kernels(cuda, cuda->scene.features, &kernels, error);
+}
+
+static bool launch_stage(const Kernels *kernels, Stage stage, Launch *launch, uint32_t most_entries, Error *error) {
+    const Kernel *kernel = &kernels->stages[stage];
+    const uint32_t useful_blocks = most_entries / BLOCK_SIZE + 1;
+    const dim3 grid = {useful_blocks < kernel->resident_blocks ? useful_blocks : kernel->resident_blocks, 1, 1};
+    const dim3 block = {BLOCK_SIZE, 1, 1};
+    void *arguments[] = {launch};
+    return cuda_check(cudaLaunchKernel(kernel->function, grid, block, arguments, 0, NULL), "starting a kernel", error);
+}
+
+static bool launch_wave(CudaDevice *cuda, const Kernels *kernels, Launch launch, uint32_t rounds, Error *error) {
+    const uint32_t count = launch.new_paths;
+    const uint32_t first_slot = launch.wave.first_slot;
+    if (!cuda_check(cudaMemsetAsync(launch.wave.counts, 0, (rounds + 1) * sizeof(RoundCounts), NULL), "rendering", error)) {
+        return false;
+    }
+    if (rounds == 0) {
+        return launch_stage(kernels, STAGE_FINISH, &launch, count, error);
+    }
+    bool launched = launch_stage(kernels, STAGE_START, &launch, count, error);
+    launch.new_paths = 0;
+    launch.traces_paths = true;
+    for (uint32_t round = 0; launched && round < rounds; round++) {
+        launched = launch_stage(kernels, STAGE_TRACE, &launch, count, error) &&
+                   launch_stage(kernels, STAGE_SHADE, &launch, count, error);
+        launch.wave = wave_in_round(&cuda->memory, first_slot, round + 1);
+    }
+    launch.traces_paths = false;
+    return launched && launch_stage(kernels, STAGE_TRACE, &launch, count, error) &&
+           launch_stage(kernels, STAGE_FINISH, &launch, count, error);
+}
+
+bool cuda_trace(Device *device, const Pass *pass, Error *error) {
+    CudaDevice *cuda = (CudaDevice *)device;
+    const uint32_t slot_count = pass->item_count * pass->samples_per_item;
+    if (slot_count == 0) {
+        return true;
+    }
+    const uint32_t rounds = pass_wave_rounds(device, &cuda->scene, pass);
+    const uint32_t wave_count = rounds == 0 ? 1 : (slot_count - 1) / cuda->wave_capacity + 1;
+    const uint32_t wave_size = (slot_count - 1) / wave_count + 1;
+    // Rounded up so that each array starts on a cache line.
+    const uint32_t capacity = rounds == 0 ? 1 : (wave_size + BLOCK_SIZE - 1) / BLOCK_SIZE * BLOCK_SIZE;
+    Kernels kernels;
+    bool launched = cuda_select(cuda, error) && wave_memory_reserve(device, &cuda->memory, capacity, error) &&
+                    choose_kernels(cuda, pass_features(&cuda->scene, pass), &kernels, error);
+    for (uint32_t first = 0; launched && first < slot_count; first += wave_size) {
+        const Launch launch = {
+            .scene = cuda->scene,
+            .pass = *pass,
+            .wave = wave_in_round(&cuda->memory, first, 0),
+            .new_paths = slot_count - first < wave_size ? slot_count - first : wave_size,
+        };
+        launched = launch_wave(cuda, &kernels, launch, rounds, error);
+    }
+    return launched;
+}

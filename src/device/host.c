@@ -1,0 +1,103 @@
+#include "device/host.h"
+
+#include "base/threads.h"
+
+#include <stdio.h>
+
+enum {
+    RANGE_SIZE = 256,
+    PASS_SLOTS_PER_THREAD = 1 << 17,
+};
+
+typedef struct {
+    RangeTask *task;
+    const void *context;
+    uint32_t count;
+} Ranges;
+
+static void run_range(void *context, size_t index, int worker) {
+    (void)worker;
+    const Ranges *ranges = context;
+    const uint32_t first = (uint32_t)index * RANGE_SIZE;
+    ranges->task(ranges->context, first, ranges->count - first < RANGE_SIZE ? ranges->count : first + RANGE_SIZE);
+}
+
+void host_run(const HostDevice *host, uint32_t count, RangeTask *task, const void *context) {
+    Ranges ranges = {task, context, count};
+    parallel_for(host->thread_count, ((size_t)count + RANGE_SIZE - 1) / RANGE_SIZE, run_range, &ranges);
+}
+
+static void *allocate(Device *device, size_t size, Error *error) {
+    void *memory = memory_allocate(size, 1, error);
+    if (memory) {
+        device_count_allocation(device, size);
+    }
+    return memory;
+}
+
+static void release(Device *device, void *memory, size_t size) {
+    device->bytes_in_use -= memory ? size : 0;
+    free(memory);
+}
+
+static bool copy(Device *device, void *to, const void *from, size_t size, Error *error) {
+    (void)device;
+    (void)error;
+    if (size > 0) {
+        memcpy(to, from, size);
+    }
+    return true;
+}
+
+static void run_film_steps(const void *step, uint32_t first, uint32_t end) {
+    for (uint32_t index = first; index < end; index++) {
+        film_step_run(step, index);
+    }
+}
+
+static bool film_step(Device *device, const FilmStep *step, uint32_t count, Error *error) {
+    (void)error;
+    host_run((HostDevice *)device, count, run_film_steps, step);
+    return true;
+}
+
+static bool sum(Device *device, const double *values, uint32_t count, double *total, Error *error) {
+    (void)device;
+    (void)error;
+    *total = 0;
+    for (uint32_t index = 0; index < count; index++) {
+        *total += values[index];
+    }
+    return true;
+}
+
+// Each call is done when it returns.
+static bool wait_for_nothing(Device *device, Error *error) {
+    (void)device;
+    (void)error;
+    return true;
+}
+
+HostDevice *host_device_create(size_t size, DeviceKind kind, const char *name, int thread_count, Error *error) {
+    HostDevice *host = memory_allocate(1, size, error);
+    if (!host) {
+        return NULL;
+    }
+    const int wanted = thread_count > 0 ? thread_count : threads_available();
+    host->thread_count = wanted < THREAD_LIMIT ? wanted : THREAD_LIMIT;
+    host->functions = (DeviceFunctions){
+        .allocate = allocate,
+        .release = release,
+        .upload = copy,
+        .download = copy,
+        .film_step = film_step,
+        .sum = sum,
+        .wait = wait_for_nothing,
+    };
+    host->device.functions = &host->functions;
+    host->device.kind = kind;
+    host->device.pass_slots = (uint32_t)host->thread_count * PASS_SLOTS_PER_THREAD;
+    snprintf(host->device.name, sizeof host->device.name, "%s (%d %s)", name, host->thread_count,
+             host->thread_count == 1 ? "thread" : "threads");
+    return host;
+}

@@ -1,0 +1,92 @@
+// Rendering on a card: pbrt-v4's images, and bits that do not depend on the schedule.
+#include "base/threads.h"
+#include "tests/support/rendering.h"
+
+static const char *const STAGE = "tests/conformance/core/coated-diffuse-rough.pbrt";
+
+static void core_scenes_match_on_a_card(void **state) {
+    (void)state;
+    require_card();
+    assert_folder_conforms("tests/conformance/core", DEVICE_CUDA);
+}
+
+static void full_scenes_match_on_a_card(void **state) {
+    (void)state;
+    require_card();
+    assert_folder_conforms("tests/conformance/full", DEVICE_CUDA);
+}
+
+static void pass_size_does_not_change_the_bits(void **state) {
+    (void)state;
+    require_card();
+    Renderer renderer;
+    open_scene(&renderer, STAGE, DEVICE_CUDA, threads_available());
+    for (uint32_t rounds = 0; rounds <= 4; rounds += 4) {
+        renderer.device->wave_rounds = rounds;
+        renderer.device->pass_slots = 1 << 22;
+        Image first = render_image(&renderer, 256, 3);
+        renderer.device->pass_slots = 1 << 14;
+        Image second = render_image(&renderer, 256, 3);
+        assert_same_bits(&first, &second);
+        image_free(&first);
+        image_free(&second);
+    }
+    renderer_close(&renderer);
+}
+
+// Both draw the same samples, so they differ by far less than their noise, which is several percent.
+static void assert_card_agrees_with_cpu(const char *path, uint32_t rounds) {
+    Renderer cpu;
+    Renderer card;
+    open_scene(&cpu, path, DEVICE_CPU, threads_available());
+    open_scene(&card, path, DEVICE_CUDA, threads_available());
+    card.device->wave_rounds = rounds;
+    Image expected = render_image(&cpu, 16, 5);
+    Image image = render_image(&card, 16, 5);
+    const size_t count = (size_t)3 * image.width * image.height;
+    double difference = 0;
+    double total = 0;
+    for (size_t index = 0; index < count; index++) {
+        difference += fabs((double)image.floats[index] - expected.floats[index]);
+        total += expected.floats[index];
+    }
+    assert_near(difference / total, 0, 0.003);
+    image_free(&expected);
+    image_free(&image);
+    renderer_close(&cpu);
+    renderer_close(&card);
+}
+
+static void waves_and_whole_paths_agree_with_the_cpu(void **state) {
+    (void)state;
+    require_card();
+    const char *const scenes[] = {STAGE, "scenes/cornell-box.pbrt", "tests/conformance/full/instances.pbrt",
+                                  "tests/conformance/full/texture-alpha.pbrt"};
+    for (size_t index = 0; index < COUNT_OF(scenes); index++) {
+        assert_card_agrees_with_cpu(scenes[index], 0);
+        assert_card_agrees_with_cpu(scenes[index], 3);
+    }
+}
+
+static void lack_of_memory_says_what_was_needed_and_free(void **state) {
+    (void)state;
+    require_card();
+    Error error;
+    Device *device = device_open((DeviceChoice){.kind = DEVICE_CUDA}, &error);
+    assert_non_null(device);
+    assert_null(device->functions->allocate(device, 50000000000000U, &error));
+    assert_contains(error.message, "50000000 MB more were needed");
+    assert_contains(error.message, "are free");
+    device_close(device);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(core_scenes_match_on_a_card),
+        cmocka_unit_test(full_scenes_match_on_a_card),
+        cmocka_unit_test(pass_size_does_not_change_the_bits),
+        cmocka_unit_test(waves_and_whole_paths_agree_with_the_cpu),
+        cmocka_unit_test(lack_of_memory_says_what_was_needed_and_free),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

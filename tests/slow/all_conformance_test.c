@@ -1,0 +1,26 @@
+// The other conformance scenes on the CPU, and all of them through a card's tree and queues.
+#include "tests/support/rendering.h"
+
+static void full_scenes_match_on_the_cpu(void **state) {
+    (void)state;
+    assert_folder_conforms("tests/conformance/full", DEVICE_CPU);
+}
+
+static void core_scenes_match_when_emulated(void **state) {
+    (void)state;
+    assert_folder_conforms("tests/conformance/core", DEVICE_EMULATED);
+}
+
+static void full_scenes_match_when_emulated(void **state) {
+    (void)state;
+    assert_folder_conforms("tests/conformance/full", DEVICE_EMULATED);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(full_scenes_match_on_the_cpu),
+        cmocka_unit_test(core_scenes_match_when_emulated),
+        cmocka_unit_test(full_scenes_match_when_emulated),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,21 @@
+// Rendering through the library, and comparing with pbrt-v4's images.
+#ifndef TESTS_SUPPORT_RENDERING_H
+#define TESTS_SUPPORT_RENDERING_H
+
+#include "render/render.h"
+#include "tests/support/testing.h"
+
+// These fail the test on any error.
+void open_scene(Renderer *renderer, const char *path, DeviceKind kind, int thread_count);
+Image render_image(Renderer *renderer, uint32_t samples, uint32_t seed);
+
+void assert_same_bits(const Image *image, const Image *other);
+
+// Skips the test where there is no card.
+void require_card(void);
+
+// Each NAME.pbrt in the folder must converge to NAME.reference.pfm. Samples are doubled until the worst channel's
+// mean, the worst block of 8 x 8 pixels and the RMS over pixels are all within tolerance.
+void assert_folder_conforms(const char *folder, DeviceKind kind);
+
+#endif

@@ -1,0 +1,64 @@
+// The same scene, seed and device give the same bits on any schedule; and the choice of a device.
+#include "tests/support/rendering.h"
+
+static const char *const SCENE = "tests/conformance/core/dielectric-rough.pbrt";
+
+static Image render_with(DeviceKind kind, int thread_count, uint32_t pass_slots) {
+    Renderer renderer;
+    open_scene(&renderer, SCENE, kind, thread_count);
+    renderer.device->pass_slots = pass_slots;
+    const Image image = render_image(&renderer, 24, 7);
+    renderer_close(&renderer);
+    return image;
+}
+
+static void threads_and_pass_size_do_not_change_the_bits(void **state) {
+    (void)state;
+    const DeviceKind kinds[] = {DEVICE_CPU, DEVICE_EMULATED};
+    for (size_t index = 0; index < COUNT_OF(kinds); index++) {
+        Image alone = render_with(kinds[index], 1, 1 << 20);
+        Image shared = render_with(kinds[index], 2, 1 << 12);
+        assert_same_bits(&alone, &shared);
+        image_free(&alone);
+        image_free(&shared);
+    }
+}
+
+static void emulation_draws_the_samples_of_the_cpu(void **state) {
+    (void)state;
+    Image cpu = render_with(DEVICE_CPU, 2, 1 << 20);
+    Image emulated = render_with(DEVICE_EMULATED, 2, 1 << 20);
+    const size_t count = (size_t)3 * cpu.width * cpu.height;
+    size_t differing = 0;
+    for (size_t index = 0; index < count; index++) {
+        differing += fabsf(cpu.floats[index] - emulated.floats[index]) > 1e-3F;
+    }
+    assert_in_range(differing, 0, count / 100);
+    image_free(&cpu);
+    image_free(&emulated);
+}
+
+static void without_a_card_cuda_fails_and_auto_says_why(void **state) {
+    (void)state;
+    if (device_card_count() > 0) {
+        skip();
+    }
+    Error error;
+    assert_null(device_open((DeviceChoice){.kind = DEVICE_CUDA}, &error));
+    assert_int_equal(error.kind, ERROR_SYSTEM);
+    assert_contains(error.message, "--device cpu");
+    Device *device = device_open((DeviceChoice){.kind = DEVICE_AUTO}, &error);
+    assert_non_null(device);
+    assert_int_equal(device->kind, DEVICE_CPU);
+    assert_true(strlen(device->fallback_reason) > 0);
+    device_close(device);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(threads_and_pass_size_do_not_change_the_bits),
+        cmocka_unit_test(emulation_draws_the_samples_of_the_cpu),
+        cmocka_unit_test(without_a_card_cuda_fails_and_auto_says_why),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

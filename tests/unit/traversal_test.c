@@ -1,0 +1,246 @@
+// The 8-wide tree against Embree; no ray slips between triangles; no ray meets the surface that it leaves.
+#include "compile/compile.h"
+#include "compile/wide_tree.h"
+#include "device/cpu/embree_scene.h"
+#include "kernels/geometry/wide_tracer.h"
+#include "scene/matrix.h"
+#include "tests/support/testing.h"
+
+typedef struct {
+    Scene scene;
+    CompiledScene compiled;
+    EmbreeScene *embree;
+} World;
+
+static Vec3 random_point(uint64_t *seed) {
+    const float x = random_float(seed);
+    const float y = random_float(seed);
+    return add_scaled(splat(-1), make_vec3(x, y, random_float(seed)), 2);
+}
+
+static Vec3 random_direction(uint64_t *seed) {
+    return normalize_or(random_point(seed), make_vec3(1, 0, 0));
+}
+
+static Transform random_pose(uint64_t *seed, Vec3 size, Vec3 place) {
+    const Vec3 axis = random_direction(seed);
+    const Transform turn = transform_rotation(360 * random_float(seed), axis);
+    const Transform stretch = transform_scaling(size);
+    Transform pose = transform_compose(&turn, &stretch);
+    pose.origin = place;
+    return pose;
+}
+
+static Mesh mesh_of(uint32_t object) {
+    Mesh mesh = mesh_default();
+    mesh.object = object;
+    return mesh;
+}
+
+// Mostly small triangles, with some long slivers for the builder to cut.
+static void add_soup(Scene *scene, uint32_t object, int count, uint64_t *seed) {
+    const Transform identity = transform_identity();
+    Error error;
+    for (int index = 0; index < count; index++) {
+        Vec3 corners[3] = {random_point(seed)};
+        corners[1] = add_scaled(corners[0], random_point(seed), index % 50 == 0 ? 1 : 0.05F);
+        corners[2] = add_scaled(corners[0], random_point(seed), 0.05F);
+        uint32_t indices[] = {0, 1, 2};
+        const Triangles triangle = {.positions = corners, .vertex_count = 3, .indices = indices, .triangle_count = 1};
+        assert_succeeds(scene_add_triangles(scene, &triangle, &identity, mesh_of(object), &error), error);
+    }
+}
+
+enum {
+    RINGS = 24,
+    SEGMENTS = 40,
+};
+
+// Closed and convex.
+static void add_ball(Scene *scene, uint32_t object, const Transform *pose) {
+    Vec3 positions[(RINGS + 1) * SEGMENTS];
+    uint32_t indices[RINGS * SEGMENTS * 6];
+    for (uint32_t index = 0; index < COUNT_OF(positions); index++) {
+        const uint32_t ring = index / SEGMENTS;
+        const float radius = ring % RINGS == 0 ? 0 : sinf(PI * ring / RINGS);
+        const float angle = 2 * PI * (index % SEGMENTS) / SEGMENTS;
+        positions[index] = make_vec3(radius * cosf(angle), radius * sinf(angle), cosf(PI * ring / RINGS));
+        if (ring < RINGS) {
+            const uint32_t next = ring * SEGMENTS + (index + 1) % SEGMENTS;
+            const uint32_t quad[] = {index, index + SEGMENTS, next, next, index + SEGMENTS, next + SEGMENTS};
+            memcpy(indices + 6 * index, quad, sizeof quad);
+        }
+    }
+    const Triangles ball = {positions, NULL, NULL, COUNT_OF(positions), indices, COUNT_OF(indices) / 3};
+    Error error;
+    assert_succeeds(scene_add_triangles(scene, &ball, pose, mesh_of(object), &error), error);
+}
+
+static void add_quadric(Scene *scene, QuadricKind kind, float sweep, const Transform *pose) {
+    const Quadric quadric = {.kind = kind, .radius = 1, .low = -1, .high = 1, .sweep = sweep};
+    Error error;
+    assert_succeeds(scene_add_quadric(scene, quadric, pose, mesh_default(), &error), error);
+}
+
+static void world_build(World *world) {
+    Error error;
+    assert_succeeds(ARRAY_PUSH(&world->scene.materials, material_default(MATERIAL_DIFFUSE), &error), error);
+    assert_succeeds(compile_scene(&world->scene, 2, &world->compiled, &error), error);
+    assert_succeeds(compile_wide_tree(&world->compiled, 2, &error), error);
+    world->embree = embree_scene_create(&world->compiled, 2, &error);
+    assert_succeeds(world->embree != NULL, error);
+}
+
+static void world_free(World *world) {
+    embree_scene_free(world->embree);
+    compiled_free(&world->compiled);
+    scene_free(&world->scene);
+}
+
+static void build_clutter(World *world, uint64_t *seed) {
+    Scene *scene = &world->scene;
+    Error error;
+    const uint32_t object = scene->object_count++;
+    add_soup(scene, WORLD_OBJECT, 8000, seed);
+    add_soup(scene, object, 500, seed);
+    for (int index = 0; index < 60; index++) {
+        const Vec3 place = random_point(seed);
+        const Transform pose = random_pose(seed, make_vec3(index % 4 == 0 ? -0.1F : 0.1F, 0.15F, 0.05F), place);
+        if (index % 2 == 0) {
+            assert_succeeds(scene_add_instance(scene, object, &pose, NONE, &error), error);
+        } else {
+            add_quadric(scene, (QuadricKind)(index % 3), index % 5 == 0 ? 0.7F : 1, &pose);
+        }
+    }
+    world_build(world);
+}
+
+static void a_million_rays_agree_with_embree(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    World world = {.scene = scene_empty()};
+    build_clutter(&world, &seed);
+    int hits = 0;
+    int disagreements = 0;
+    for (int index = 0; index < 1000000; index++) {
+        Ray ray = {.origin = random_point(&seed), .reach = index % 2 == 0 ? INFINITY : 0.5F};
+        ray.direction = index % 100 < 2 ? make_vec3(0, -1, -0.0F) : random_direction(&seed);
+        const Hit ours = wide_trace(&world.compiled.tables, &ray, false);
+        const Hit theirs = embree_closest(world.embree, &ray);
+        const bool is_hit = ours.primitive != NONE;
+        hits += is_hit;
+        disagreements += ours.primitive != theirs.primitive || ours.instance != theirs.instance ||
+                         (is_hit && fabsf(ours.distance - theirs.distance) > 1e-3F) ||
+                         is_hit != embree_is_blocked(world.embree, &ray);
+        assert_int_equal(is_hit, wide_trace(&world.compiled.tables, &ray, true).primitive != NONE);
+    }
+    assert_in_range(hits, 300000, 900000);
+    // The two round differently, so a ray that grazes an edge may fall to either side.
+    assert_in_range(disagreements, 0, 10);
+    world_free(&world);
+}
+
+static void rays_at_corners_and_edges_never_slip_through(void **state) {
+    (void)state;
+    uint64_t seed = 2;
+    World world = {.scene = scene_empty()};
+    const Transform pose = random_pose(&seed, make_vec3(3, 2, 1), make_vec3(10, 20, -5));
+    add_ball(&world.scene, WORLD_OBJECT, &pose);
+    world_build(&world);
+    for (uint32_t index = 0; index < 200000; index++) {
+        const uint32_t *corners = world.scene.primitives.items[index % world.scene.primitives.count].corners;
+        const Vertex *vertices = world.scene.vertices.items;
+        const float along = index % 3 == 0 ? 0 : random_float(&seed);
+        const Vec3 target = blend_vectors(vertices[corners[0]].position, vertices[corners[1]].position, along);
+        const Vec3 origin = add_scaled(pose.origin, random_point(&seed), 0.5F);
+        const Ray ray = {origin, subtract(target, origin), INFINITY, 0};
+        assert_int_not_equal(wide_trace(&world.compiled.tables, &ray, false).primitive, NONE);
+    }
+    world_free(&world);
+}
+
+// Of rays that leave a lone convex shape outwards, at any angle down to grazing.
+static int count_self_hits(const World *world, Vec3 centre, float size, uint64_t *seed) {
+    const SceneTables *tables = &world->compiled.tables;
+    int self_hits = 0;
+    for (int index = 0; index < 10000; index++) {
+        const Vec3 away = random_direction(seed);
+        const Ray arriving = {add_scaled(centre, away, 50 * size), negated(away), INFINITY, 0};
+        const Hit hit = wide_trace(tables, &arriving, false);
+        assert_int_not_equal(hit.primitive, NONE);
+        const Surface surface = surface_at(&tables->geometry, &arriving, hit);
+        const Vec3 outward = facing(surface.geometric_normal, away);
+        const Vec3 tangent = normalize_or(cross(outward, random_direction(seed)), outward);
+        const Vec3 direction = normalize(add_scaled(tangent, outward, 1e-3F + powf(random_float(seed), 4)));
+        const Ray leaving = {surface_departure(&surface, direction), direction, INFINITY, 0};
+        self_hits += wide_trace(tables, &leaving, true).primitive != NONE || embree_is_blocked(world->embree, &leaving);
+    }
+    return self_hits;
+}
+
+static void rays_clear_their_surface_at_any_scale(void **state) {
+    (void)state;
+    uint64_t seed = 3;
+    const float sizes[] = {1e-5F, 1, 1e5F};
+    for (int trial = 0; trial < 18; trial++) {
+        const float size = sizes[trial % 3];
+        const Vec3 centre = scaled(random_direction(&seed), trial < 9 ? 0 : 100 * size);
+        const Transform pose = random_pose(&seed, scaled(make_vec3(2, 1, 0.5F), size), centre);
+        const Transform identity = transform_identity();
+        World world = {.scene = scene_empty()};
+        Error error;
+        if (trial / 3 % 3 == 0) {
+            add_ball(&world.scene, WORLD_OBJECT, &pose);
+        } else if (trial / 3 % 3 == 1) {
+            add_quadric(&world.scene, QUADRIC_SPHERE, 1, &pose);
+        } else {
+            add_ball(&world.scene, world.scene.object_count++, &identity);
+            assert_succeeds(scene_add_instance(&world.scene, 1, &pose, NONE, &error), error);
+        }
+        world_build(&world);
+        assert_int_equal(count_self_hits(&world, centre, size, &seed), 0);
+        world_free(&world);
+    }
+}
+
+static void of_equal_triangles_the_first_is_hit(void **state) {
+    (void)state;
+    uint64_t seed = 4;
+    World world = {.scene = scene_empty()};
+    const Transform identity = transform_identity();
+    for (int copy = 0; copy < 5; copy++) {
+        add_ball(&world.scene, WORLD_OBJECT, &identity);
+    }
+    world_build(&world);
+    for (int index = 0; index < 20000; index++) {
+        const Ray ray = {splat(0.1F), random_direction(&seed), INFINITY, 0};
+        const uint32_t last_of_first = world.scene.meshes.items[0].primitive_count - 1;
+        assert_in_range(wide_trace(&world.compiled.tables, &ray, false).primitive, 0, last_of_first);
+        assert_in_range(embree_closest(world.embree, &ray).primitive, 0, last_of_first);
+    }
+    world_free(&world);
+}
+
+static void an_empty_world_is_missed(void **state) {
+    (void)state;
+    World world = {.scene = scene_empty()};
+    const Transform identity = transform_identity();
+    Error error;
+    assert_succeeds(scene_add_instance(&world.scene, world.scene.object_count++, &identity, NONE, &error), error);
+    world_build(&world);
+    const Ray ray = {splat(0), make_vec3(0, 0, 1), INFINITY, 0};
+    assert_int_equal(wide_trace(&world.compiled.tables, &ray, false).primitive, NONE);
+    assert_int_equal(embree_closest(world.embree, &ray).primitive, NONE);
+    world_free(&world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_million_rays_agree_with_embree),
+        cmocka_unit_test(rays_at_corners_and_edges_never_slip_through),
+        cmocka_unit_test(rays_clear_their_surface_at_any_scale),
+        cmocka_unit_test(of_equal_triangles_the_first_is_hit),
+        cmocka_unit_test(an_empty_world_is_missed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
