@@ -1,4 +1,5 @@
-// Times a card's launch structure: how many bounces go through queues before the rest of a path is traced whole.
+// Times a card's launch structure: how many bounces go through queues before the rest of a path is traced
+// whole.
 //
 //   structure_bench SCENE...
 #include "base/threads.h"
@@ -28,7 +29,8 @@ static bool time_render(Renderer *renderer, double *least_seconds, double *rays,
 
 static bool time_scene(const char *path, Error *error) {
     const uint32_t rounds[] = {0, 2, 4, 8, 17};
-    const RendererSource source = {.path = path, .device = {.kind = DEVICE_CUDA, .thread_count = threads_available()}};
+    const RendererSource source = {.path = path,
+                                   .device = {.kind = DEVICE_CUDA, .thread_count = threads_available()}};
     Renderer renderer;
     bool timed = renderer_open(&renderer, &source, error);
     printf("%s\n ", path);

@@ -49,7 +49,8 @@ KERNEL Path queue_get_path(const PathQueue *queue, uint32_t index) {
 }
 
 KERNEL void queue_put_hit(Record *hits, uint32_t index, const Hit *hit) {
-    hits[index] = make_record(make_vec3(hit->weights.x, hit->weights.y, float_from_bits(hit->instance)), hit->primitive);
+    hits[index] = make_record(make_vec3(hit->weights.x, hit->weights.y, float_from_bits(hit->instance)),
+                              hit->primitive);
 }
 
 // Without its distance, which only media need.
@@ -86,8 +87,10 @@ KERNEL void stage_start(const SceneTables *scene, const Pass *pass, const Wave *
     queue_put_path(&wave->paths, index, &path);
 }
 
-// The device then finds places in the queues for the path, if it continues, and for the shadow ray, if there is one.
-KERNEL Outcome stage_shade(const SceneTables *scene, const Pass *pass, const Wave *wave, uint32_t index, Path *path) {
+// The device then finds places in the queues for the path, if it continues, and for the shadow ray, if there
+// is one.
+KERNEL Outcome stage_shade(const SceneTables *scene, const Pass *pass, const Wave *wave, uint32_t index,
+                           Path *path) {
     *path = queue_get_path(&wave->paths, index);
     const Outcome outcome = path_advance(scene, pass, path, queue_get_hit(wave->hits, index));
     if (!is_zero(outcome.emitted)) {
@@ -106,8 +109,10 @@ KERNEL void stage_admit_light(SampleSlot *slots, const Wave *wave, uint32_t inde
     slot_add(slots, light.bits, light.vector);
 }
 
-// A path to trace whole, with what it has found so far: one that outlasted its wave, or with no wave a new one.
-KERNEL Path stage_take_path(const SceneTables *scene, const Pass *pass, const Wave *wave, uint32_t index, Vec3 *value) {
+// A path to trace whole, with what it has found so far: one that outlasted its wave, or with no wave a new
+// one.
+KERNEL Path stage_take_path(const SceneTables *scene, const Pass *pass, const Wave *wave, uint32_t index,
+                            Vec3 *value) {
     if (!wave) {
         *value = splat(0);
         return path_start(scene, pass, index);

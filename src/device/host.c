@@ -19,7 +19,8 @@ static void run_range(void *context, size_t index, int worker) {
     (void)worker;
     const Ranges *ranges = context;
     const uint32_t first = (uint32_t)index * RANGE_SIZE;
-    ranges->task(ranges->context, first, ranges->count - first < RANGE_SIZE ? ranges->count : first + RANGE_SIZE);
+    ranges->task(ranges->context, first,
+                 ranges->count - first < RANGE_SIZE ? ranges->count : first + RANGE_SIZE);
 }
 
 void host_run(const HostDevice *host, uint32_t count, RangeTask *task, const void *context) {
@@ -78,7 +79,8 @@ static bool wait_for_nothing(Device *device, Error *error) {
     return true;
 }
 
-HostDevice *host_device_create(size_t size, DeviceKind kind, const char *name, int thread_count, Error *error) {
+HostDevice *host_device_create(size_t size, DeviceKind kind, const char *name, int thread_count,
+                               Error *error) {
     HostDevice *host = memory_allocate(1, size, error);
     if (!host) {
         return NULL;

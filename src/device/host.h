@@ -12,7 +12,8 @@ typedef struct {
 } HostDevice;
 
 // `size` is that of the whole struct. The caller adds load_scene(), trace() and close() to the functions.
-HostDevice *host_device_create(size_t size, DeviceKind kind, const char *name, int thread_count, Error *error);
+HostDevice *host_device_create(size_t size, DeviceKind kind, const char *name, int thread_count,
+                               Error *error);
 
 typedef void RangeTask(const void *context, uint32_t first, uint32_t end);
 

@@ -40,7 +40,8 @@ bool wave_memory_reserve(Device *device, WaveMemory *memory, uint32_t capacity, 
     }
     wave_memory_release(device, memory);
     memory->counts = device->functions->allocate(device, COUNTS_SIZE, error);
-    memory->records = memory->counts ? device->functions->allocate(device, records_size(capacity), error) : NULL;
+    memory->records =
+        memory->counts ? device->functions->allocate(device, records_size(capacity), error) : NULL;
     memory->capacity = memory->records ? capacity : 0;
     return memory->records != NULL;
 }
@@ -57,8 +58,8 @@ static Record *array_number(const WaveMemory *memory, uint32_t number) {
 
 static PathQueue path_queue(const WaveMemory *memory, uint32_t round) {
     const uint32_t first = round % 2 * 4;
-    return (PathQueue){array_number(memory, first), array_number(memory, first + 1), array_number(memory, first + 2),
-                       array_number(memory, first + 3)};
+    return (PathQueue){array_number(memory, first), array_number(memory, first + 1),
+                       array_number(memory, first + 2), array_number(memory, first + 3)};
 }
 
 Wave wave_in_round(const WaveMemory *memory, uint32_t first_slot, uint32_t round) {

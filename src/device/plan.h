@@ -1,4 +1,5 @@
-// What the devices decide alike: which variant of the kernels runs a pass, and how a wave goes through its queues.
+// What the devices decide alike: which variant of the kernels runs a pass, and how a wave goes through its
+// queues.
 #ifndef DEVICE_PLAN_H
 #define DEVICE_PLAN_H
 

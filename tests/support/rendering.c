@@ -61,7 +61,8 @@ static Mismatch allowed_mismatch(const char *path) {
     Bytes scene;
     Error error;
     assert_succeeds(file_read(path, &scene, &error), error);
-    const Mismatch allowed = {tolerance(&scene, "# tolerance: mean", 0.005), tolerance(&scene, "# tolerance: block", 0.04),
+    const Mismatch allowed = {tolerance(&scene, "# tolerance: mean", 0.005),
+                              tolerance(&scene, "# tolerance: block", 0.04),
                               tolerance(&scene, "# tolerance: pixel", 0.03)};
     free(scene.data);
     return allowed;
@@ -90,10 +91,13 @@ static Mismatch measure_mismatch(const Image *image, const Image *reference) {
     for (size_t index = 0; index < count; index++) {
         dark += 0.1 * fmin(reference->floats[index], 1) / (double)count;
     }
-    Mismatch found = {.mean = region_mismatch(image, reference, (ImageRegion){0, 0, image->width, image->height}, dark)};
+    Mismatch found = {
+        .mean = region_mismatch(image, reference, (ImageRegion){0, 0, image->width, image->height}, dark)};
     for (uint32_t y = 0; y + BLOCK_SIDE <= image->height; y += BLOCK_SIDE) {
         for (uint32_t x = 0; x + BLOCK_SIDE <= image->width; x += BLOCK_SIDE) {
-            found.block = fmax(found.block, region_mismatch(image, reference, (ImageRegion){x, y, BLOCK_SIDE, BLOCK_SIDE}, dark));
+            found.block =
+                fmax(found.block,
+                     region_mismatch(image, reference, (ImageRegion){x, y, BLOCK_SIDE, BLOCK_SIDE}, dark));
         }
     }
     for (size_t index = 0; index < count; index++) {
@@ -106,11 +110,13 @@ static Mismatch measure_mismatch(const Image *image, const Image *reference) {
 
 static Image read_reference(const char *scene_path) {
     Path path;
-    snprintf(path.text, sizeof path.text, "%.*s.reference.pfm", (int)(strlen(scene_path) - strlen(".pbrt")), scene_path);
+    snprintf(path.text, sizeof path.text, "%.*s.reference.pfm", (int)(strlen(scene_path) - strlen(".pbrt")),
+             scene_path);
     Image stored;
     Image reference;
     Error error;
-    assert_succeeds(image_read(path.text, &stored, &error) && image_to_linear_rgb(&stored, &reference, &error), error);
+    assert_succeeds(
+        image_read(path.text, &stored, &error) && image_to_linear_rgb(&stored, &reference, &error), error);
     image_free(&stored);
     return reference;
 }
@@ -138,8 +144,9 @@ static bool scene_conforms(const char *path, DeviceKind kind) {
         const Mismatch found = measure_mismatch(&image, &reference);
         conforms = found.mean <= allowed.mean && found.block <= allowed.block && found.pixel <= allowed.pixel;
         if (conforms || samples == MOST_SAMPLES) {
-            print_message("%s %s: mean %.4f, block %.3f, pixel %.3f at %u samples\n", conforms ? "matches" : "DIFFERS", path,
-                          found.mean, found.block, found.pixel, samples);
+            print_message("%s %s: mean %.4f, block %.3f, pixel %.3f at %u samples\n",
+                          conforms ? "matches" : "DIFFERS", path, found.mean, found.block, found.pixel,
+                          samples);
             break;
         }
         add_as_many_samples(&renderer, &image, samples);

@@ -14,8 +14,8 @@ void assert_same_bits(const Image *image, const Image *other);
 // Skips the test where there is no card.
 void require_card(void);
 
-// Each NAME.pbrt in the folder must converge to NAME.reference.pfm. Samples are doubled until the worst channel's
-// mean, the worst block of 8 x 8 pixels and the RMS over pixels are all within tolerance.
+// Each NAME.pbrt in the folder must converge to NAME.reference.pfm. Samples are doubled until the worst
+// channel's mean, the worst block of 8 x 8 pixels and the RMS over pixels are all within tolerance.
 void assert_folder_conforms(const char *folder, DeviceKind kind);
 
 #endif

@@ -46,7 +46,8 @@ static void add_soup(Scene *scene, uint32_t object, int count, uint64_t *seed) {
         corners[1] = add_scaled(corners[0], random_point(seed), index % 50 == 0 ? 1 : 0.05F);
         corners[2] = add_scaled(corners[0], random_point(seed), 0.05F);
         uint32_t indices[] = {0, 1, 2};
-        const Triangles triangle = {.positions = corners, .vertex_count = 3, .indices = indices, .triangle_count = 1};
+        const Triangles triangle = {
+            .positions = corners, .vertex_count = 3, .indices = indices, .triangle_count = 1};
         assert_succeeds(scene_add_triangles(scene, &triangle, &identity, mesh_of(object), &error), error);
     }
 }
@@ -105,7 +106,8 @@ static void build_clutter(World *world, uint64_t *seed) {
     add_soup(scene, object, 500, seed);
     for (int index = 0; index < 60; index++) {
         const Vec3 place = random_point(seed);
-        const Transform pose = random_pose(seed, make_vec3(index % 4 == 0 ? -0.1F : 0.1F, 0.15F, 0.05F), place);
+        const Transform pose =
+            random_pose(seed, make_vec3(index % 4 == 0 ? -0.1F : 0.1F, 0.15F, 0.05F), place);
         if (index % 2 == 0) {
             assert_succeeds(scene_add_instance(scene, object, &pose, NONE, &error), error);
         } else {
@@ -151,7 +153,8 @@ static void rays_at_corners_and_edges_never_slip_through(void **state) {
         const uint32_t *corners = world.scene.primitives.items[index % world.scene.primitives.count].corners;
         const Vertex *vertices = world.scene.vertices.items;
         const float along = index % 3 == 0 ? 0 : random_float(&seed);
-        const Vec3 target = blend_vectors(vertices[corners[0]].position, vertices[corners[1]].position, along);
+        const Vec3 target =
+            blend_vectors(vertices[corners[0]].position, vertices[corners[1]].position, along);
         const Vec3 origin = add_scaled(pose.origin, random_point(&seed), 0.5F);
         const Ray ray = {origin, subtract(target, origin), INFINITY, 0};
         assert_int_not_equal(wide_trace(&world.compiled.tables, &ray, false).primitive, NONE);
@@ -173,7 +176,8 @@ static int count_self_hits(const World *world, Vec3 centre, float size, uint64_t
         const Vec3 tangent = normalize_or(cross(outward, random_direction(seed)), outward);
         const Vec3 direction = normalize(add_scaled(tangent, outward, 1e-3F + powf(random_float(seed), 4)));
         const Ray leaving = {surface_departure(&surface, direction), direction, INFINITY, 0};
-        self_hits += wide_trace(tables, &leaving, true).primitive != NONE || embree_is_blocked(world->embree, &leaving);
+        self_hits += wide_trace(tables, &leaving, true).primitive != NONE ||
+                     embree_is_blocked(world->embree, &leaving);
     }
     return self_hits;
 }
@@ -226,7 +230,8 @@ static void an_empty_world_is_missed(void **state) {
     World world = {.scene = scene_empty()};
     const Transform identity = transform_identity();
     Error error;
-    assert_succeeds(scene_add_instance(&world.scene, world.scene.object_count++, &identity, NONE, &error), error);
+    assert_succeeds(scene_add_instance(&world.scene, world.scene.object_count++, &identity, NONE, &error),
+                    error);
     world_build(&world);
     const Ray ray = {splat(0), make_vec3(0, 0, 1), INFINITY, 0};
     assert_int_equal(wide_trace(&world.compiled.tables, &ray, false).primitive, NONE);

@@ -41,7 +41,8 @@ static struct RTCRay embree_ray(const Ray *ray, float reach) {
 }
 
 static void find_closest(RTCScene scene, Query *query, const Ray *local) {
-    struct RTCRayHit record = {.ray = embree_ray(local, query->hit.distance), .hit.geomID = RTC_INVALID_GEOMETRY_ID};
+    struct RTCRayHit record = {.ray = embree_ray(local, query->hit.distance),
+                               .hit.geomID = RTC_INVALID_GEOMETRY_ID};
 #if EMBREE_VERSION == 4
     struct RTCIntersectArguments arguments;
     rtcInitIntersectArguments(&arguments);
@@ -70,16 +71,20 @@ void embree_consider_triangle(const struct RTCFilterFunctionNArguments *argument
     const SceneTables *tables = &geometry->scene->compiled->tables;
     const struct RTCHit *candidate = (const struct RTCHit *)arguments->hit;
     Query *query = (Query *)arguments->context;
-    const Hit hit = {((const struct RTCRay *)arguments->ray)->tfar, {candidate->u, candidate->v},
-                     geometry->first_primitive + candidate->primID, query->instance};
-    if (hit_precedes(&hit, &query->hit) && (!(tables->features & FEATURE_ALPHA) || alpha_keeps(tables, query->ray, hit))) {
+    const Hit hit = {((const struct RTCRay *)arguments->ray)->tfar,
+                     {candidate->u, candidate->v},
+                     geometry->first_primitive + candidate->primID,
+                     query->instance};
+    if (hit_precedes(&hit, &query->hit) &&
+        (!(tables->features & FEATURE_ALPHA) || alpha_keeps(tables, query->ray, hit))) {
         query->hit = hit;
     } else {
         arguments->valid[0] = 0;
     }
 }
 
-static bool consider_quadric(const Geometry *geometry, unsigned number, const struct RTCRay *ray, Query *query) {
+static bool consider_quadric(const Geometry *geometry, unsigned number, const struct RTCRay *ray,
+                             Query *query) {
     Hit hit = {.primitive = geometry->first_primitive + number, .instance = query->instance};
     const Vec3 origin = {ray->org_x, ray->org_y, ray->org_z};
     const Vec3 direction = {ray->dir_x, ray->dir_y, ray->dir_z};
@@ -132,7 +137,8 @@ void embree_occlude_instance(const struct RTCOccludedFunctionNArguments *argumen
     Query inner = query_start(outer->ray, arguments->primID, outer->hit);
     RTCScene object;
     Ray local;
-    if (enter_instance(arguments->geometryUserPtr, &inner, &object, &local) && find_any(object, &inner, &local)) {
+    if (enter_instance(arguments->geometryUserPtr, &inner, &object, &local) &&
+        find_any(object, &inner, &local)) {
         ((struct RTCRay *)arguments->ray)->tfar = -INFINITY;
     }
 }

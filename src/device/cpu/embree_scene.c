@@ -8,7 +8,8 @@ static const size_t MOST_PRIMITIVES_TO_SPLIT = 1500000;
 static void bound_quadric(const struct RTCBoundsFunctionArguments *arguments) {
     const Geometry *geometry = arguments->geometryUserPtr;
     const Scene *scene = geometry->scene->compiled->scene;
-    *arguments->bounds_o = embree_bounds(primitive_bounds(scene, geometry->first_primitive + arguments->primID));
+    *arguments->bounds_o =
+        embree_bounds(primitive_bounds(scene, geometry->first_primitive + arguments->primID));
 }
 
 static void bound_instance(const struct RTCBoundsFunctionArguments *arguments) {
@@ -34,7 +35,8 @@ static void add_triangles(EmbreeScene *embree, RTCScene object, Geometry *geomet
     rtcSetSharedGeometryBuffer(handle, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, scene->vertices.items, 0,
                                sizeof(Vertex), scene->vertices.count);
     rtcSetSharedGeometryBuffer(handle, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
-                               scene->primitives.items + geometry->first_primitive, 0, sizeof(Primitive), count);
+                               scene->primitives.items + geometry->first_primitive, 0, sizeof(Primitive),
+                               count);
     rtcSetGeometryIntersectFilterFunction(handle, embree_consider_triangle);
     if (embree->compiled->tables.features & FEATURE_ALPHA) {
         rtcSetGeometryOccludedFilterFunction(handle, embree_consider_triangle);
@@ -42,14 +44,16 @@ static void add_triangles(EmbreeScene *embree, RTCScene object, Geometry *geomet
     attach(object, handle, geometry);
 }
 
-static void add_callbacks(EmbreeScene *embree, RTCScene object, Geometry *geometry, uint32_t count, bool are_instances) {
+static void add_callbacks(EmbreeScene *embree, RTCScene object, Geometry *geometry, uint32_t count,
+                          bool are_instances) {
     RTCGeometry handle = rtcNewGeometry(embree->embree, RTC_GEOMETRY_TYPE_USER);
     if (!handle) {
         return;
     }
     rtcSetGeometryUserPrimitiveCount(handle, count);
     rtcSetGeometryBoundsFunction(handle, are_instances ? bound_instance : bound_quadric, geometry);
-    rtcSetGeometryIntersectFunction(handle, are_instances ? embree_intersect_instance : embree_intersect_quadric);
+    rtcSetGeometryIntersectFunction(handle,
+                                    are_instances ? embree_intersect_instance : embree_intersect_quadric);
     rtcSetGeometryOccludedFunction(handle, are_instances ? embree_occlude_instance : embree_occlude_quadric);
     attach(object, handle, geometry);
 }
@@ -107,7 +111,8 @@ static bool build_objects(EmbreeScene *embree, int thread_count, Error *error) {
     }
     if (!rtcGetDeviceProperty(embree->embree, RTC_DEVICE_PROPERTY_FILTER_FUNCTION_SUPPORTED) ||
         rtcGetDeviceProperty(embree->embree, RTC_DEVICE_PROPERTY_BACKFACE_CULLING_ENABLED)) {
-        return FAIL_SYSTEM(error, "this Embree lacks filter functions or culls back faces; install a standard build");
+        return FAIL_SYSTEM(
+            error, "this Embree lacks filter functions or culls back faces; install a standard build");
     }
     for (uint32_t object = 0; object < scene->object_count; object++) {
         if (!build_object(embree, object, error)) {
@@ -134,7 +139,8 @@ void embree_scene_free(EmbreeScene *scene) {
     if (!scene) {
         return;
     }
-    for (uint32_t object = 0; scene->object_scenes && object < scene->compiled->scene->object_count; object++) {
+    for (uint32_t object = 0; scene->object_scenes && object < scene->compiled->scene->object_count;
+         object++) {
         if (scene->object_scenes[object]) {
             rtcReleaseScene(scene->object_scenes[object]);
         }

@@ -23,6 +23,7 @@ void VARIANT_NAME(const void *context, uint32_t first, uint32_t end) {
     const CpuLaunch *launch = context;
     const Tracer tracer = {launch->embree};
     for (uint32_t slot = first; slot < end; slot++) {
-        path_finish(&tracer, launch->scene, launch->pass, path_start(launch->scene, launch->pass, slot), splat(0));
+        path_finish(&tracer, launch->scene, launch->pass, path_start(launch->scene, launch->pass, slot),
+                    splat(0));
     }
 }

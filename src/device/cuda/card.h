@@ -13,8 +13,8 @@ typedef struct {
     int multiprocessor_count;
     uint32_t wave_capacity;
 
-    SceneTables scene;     // its pointers are to the card's memory
-    ARRAY(void *) arrays;  // that it points to
+    SceneTables scene;    // its pointers are to the card's memory
+    ARRAY(void *) arrays; // that it points to
     CudaTextures textures;
     WaveMemory memory;
 } CudaDevice;

@@ -17,9 +17,11 @@ enum {
 
 bool cuda_check(cudaError_t status, const char *doing, Error *error) {
     if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion) {
-        return FAIL_SYSTEM(error, "this program was not built for this card and driver; run make here, or set CUDA_ARCH");
+        return FAIL_SYSTEM(
+            error, "this program was not built for this card and driver; run make here, or set CUDA_ARCH");
     }
-    return status == cudaSuccess || FAIL_SYSTEM(error, "the GPU failed while %s: %s", doing, cudaGetErrorString(status));
+    return status == cudaSuccess ||
+           FAIL_SYSTEM(error, "the GPU failed while %s: %s", doing, cudaGetErrorString(status));
 }
 
 bool cuda_select(const CudaDevice *cuda, Error *error) {
@@ -32,9 +34,11 @@ static void explain_lack_of_memory(const Device *device, size_t size, Error *err
     (void)cudaGetLastError(); // or the next launch would report this failure again
     if (cuda_check(cudaMemGetInfo(&free_bytes, &total_bytes), "allocating memory", error)) {
         error_set(error, ERROR_SYSTEM,
-                  "out of GPU memory: %.0f MB more were needed, after %.0f MB, and %.0f of the card's %.0f MB are free; "
+                  "out of GPU memory: %.0f MB more were needed, after %.0f MB, and %.0f of the card's %.0f "
+                  "MB are free; "
                   "close other programs that use it, or use --device cpu",
-                  (double)size / 1e6, (double)device->bytes_in_use / 1e6, (double)free_bytes / 1e6, (double)total_bytes / 1e6);
+                  (double)size / 1e6, (double)device->bytes_in_use / 1e6, (double)free_bytes / 1e6,
+                  (double)total_bytes / 1e6);
     }
 }
 
@@ -78,29 +82,34 @@ static bool download(Device *device, void *to, const void *from, size_t size, Er
 }
 
 static bool wait_for_card(Device *device, Error *error) {
-    return cuda_select((CudaDevice *)device, error) && cuda_check(cudaDeviceSynchronize(), "rendering", error);
+    return cuda_select((CudaDevice *)device, error) &&
+           cuda_check(cudaDeviceSynchronize(), "rendering", error);
 }
 
 static bool film_step(Device *device, const FilmStep *step, uint32_t count, Error *error) {
-    return cuda_select((CudaDevice *)device, error) && cuda_check(cuda_film_step(step, count), "adding up samples", error);
+    return cuda_select((CudaDevice *)device, error) &&
+           cuda_check(cuda_film_step(step, count), "adding up samples", error);
 }
 
 static bool sum(Device *device, const double *values, uint32_t count, double *total, Error *error) {
     const char *doing = "summing the image's error";
     size_t scratch_size = 0;
-    if (!cuda_select((CudaDevice *)device, error) || !cuda_check(cuda_sum(NULL, &scratch_size, values, count, NULL), doing, error)) {
+    if (!cuda_select((CudaDevice *)device, error) ||
+        !cuda_check(cuda_sum(NULL, &scratch_size, values, count, NULL), doing, error)) {
         return false;
     }
     const size_t size = sizeof(double) + scratch_size;
     double *result = allocate(device, size, error);
-    const bool summed = result && cuda_check(cuda_sum(result + 1, &scratch_size, values, count, result), doing, error) &&
-                        download(device, total, result, sizeof *total, error);
+    const bool summed =
+        result && cuda_check(cuda_sum(result + 1, &scratch_size, values, count, result), doing, error) &&
+        download(device, total, result, sizeof *total, error);
     release(device, result, size);
     return summed;
 }
 
 static bool upload_table(CudaDevice *cuda, const CompiledTable *table, Error *error) {
-    void *memory = ARRAY_RESERVE(&cuda->arrays, 1, error) ? allocate(&cuda->device, table->size, error) : NULL;
+    void *memory =
+        ARRAY_RESERVE(&cuda->arrays, 1, error) ? allocate(&cuda->device, table->size, error) : NULL;
     if (!memory) {
         return false;
     }
@@ -174,15 +183,18 @@ static bool find_card(int card, Error *error) {
     if (status != cudaSuccess) {
         return FAIL_SYSTEM(error, "there is no usable GPU (%s)", cudaGetErrorString(status));
     }
-    return card < count || FAIL_INPUT(error, "there is no cuda:%d, as the last card is cuda:%d", card, count - 1);
+    return card < count ||
+           FAIL_INPUT(error, "there is no cuda:%d, as the last card is cuda:%d", card, count - 1);
 }
 
 // A wave's size depends on the card's memory and not on what is free, so that it is the same in every run.
 static bool describe_card(CudaDevice *cuda, Error *error) {
     struct cudaDeviceProp properties;
     struct cudaFuncAttributes attributes;
-    if (!cuda_select(cuda, error) || !cuda_check(cudaGetDeviceProperties(&properties, cuda->card), "starting", error) ||
-        !cuda_check(cudaFuncGetAttributes(&attributes, cuda_variant_PLAIN.kernels[STAGE_TRACE]), "loading its code", error)) {
+    if (!cuda_select(cuda, error) ||
+        !cuda_check(cudaGetDeviceProperties(&properties, cuda->card), "starting", error) ||
+        !cuda_check(cudaFuncGetAttributes(&attributes, cuda_variant_PLAIN.kernels[STAGE_TRACE]),
+                    "loading its code", error)) {
         return false;
     }
     const size_t fitting = properties.totalGlobalMem / 4 / (WAVE_ARRAY_COUNT * sizeof(Record));

@@ -1,4 +1,5 @@
-// Turns a pass into launches. The kernels read their queues' lengths on the card, so the host never waits for them.
+// Turns a pass into launches. The kernels read their queues' lengths on the card, so the host never waits for
+// them.
 #include "device/cuda/card.h"
 
 typedef struct {
@@ -11,12 +12,13 @@ typedef struct {
 } Kernels;
 
 static bool choose_kernels(const CudaDevice *cuda, uint32_t features, Kernels *kernels, Error *error) {
-    const CudaVariant *const variants[VARIANT_COUNT] = {&cuda_variant_PLAIN, &cuda_variant_COMMON, &cuda_variant_RICH,
-                                                        &cuda_variant_GENERIC};
+    const CudaVariant *const variants[VARIANT_COUNT] = {&cuda_variant_PLAIN, &cuda_variant_COMMON,
+                                                        &cuda_variant_RICH, &cuda_variant_GENERIC};
     // Alpha reads textures, so then tracing needs what shading does.
     const uint32_t tracing = features & FEATURE_ALPHA ? features : features & TRACING_FEATURES;
     for (int stage = 0; stage < STAGE_COUNT; stage++) {
-        const void *function = variants[variant_for(stage == STAGE_TRACE ? tracing : features)]->kernels[stage];
+        const void *function =
+            variants[variant_for(stage == STAGE_TRACE ? tracing : features)]->kernels[stage];
         int blocks = 0;
         if (!cuda_check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function, BLOCK_SIZE, 0),
                         "loading its code", error)) {
@@ -32,19 +34,24 @@ bool cuda_load_kernels(CudaDevice *cuda, Error *error) {
     return choose_kernels(cuda, cuda->scene.features, &kernels, error);
 }
 
-static bool launch_stage(const Kernels *kernels, Stage stage, Launch *launch, uint32_t most_entries, Error *error) {
+static bool launch_stage(const Kernels *kernels, Stage stage, Launch *launch, uint32_t most_entries,
+                         Error *error) {
     const Kernel *kernel = &kernels->stages[stage];
     const uint32_t useful_blocks = most_entries / BLOCK_SIZE + 1;
-    const dim3 grid = {useful_blocks < kernel->resident_blocks ? useful_blocks : kernel->resident_blocks, 1, 1};
+    const dim3 grid = {useful_blocks < kernel->resident_blocks ? useful_blocks : kernel->resident_blocks, 1,
+                       1};
     const dim3 block = {BLOCK_SIZE, 1, 1};
     void *arguments[] = {launch};
-    return cuda_check(cudaLaunchKernel(kernel->function, grid, block, arguments, 0, NULL), "starting a kernel", error);
+    return cuda_check(cudaLaunchKernel(kernel->function, grid, block, arguments, 0, NULL),
+                      "starting a kernel", error);
 }
 
-static bool launch_wave(CudaDevice *cuda, const Kernels *kernels, Launch launch, uint32_t rounds, Error *error) {
+static bool launch_wave(CudaDevice *cuda, const Kernels *kernels, Launch launch, uint32_t rounds,
+                        Error *error) {
     const uint32_t count = launch.new_paths;
     const uint32_t first_slot = launch.wave.first_slot;
-    if (!cuda_check(cudaMemsetAsync(launch.wave.counts, 0, (rounds + 1) * sizeof(RoundCounts), NULL), "rendering", error)) {
+    if (!cuda_check(cudaMemsetAsync(launch.wave.counts, 0, (rounds + 1) * sizeof(RoundCounts), NULL),
+                    "rendering", error)) {
         return false;
     }
     if (rounds == 0) {

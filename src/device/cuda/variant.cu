@@ -1,5 +1,5 @@
-// Spreads the stages of kernels/path over a card's warps. Compiled once for each mask, with KERNEL_FEATURES and
-// VARIANT_NAME set.
+// Spreads the stages of kernels/path over a card's warps. Compiled once for each mask, with KERNEL_FEATURES
+// and VARIANT_NAME set.
 #include "device/cuda/kernels.h"
 
 #include "kernels/geometry/wide_tracer.h"
@@ -53,10 +53,12 @@ struct Supply {
     bool is_spent;
 };
 
-// The whole warp calls it. Gives an entry to each lane that wants one, as far as the share goes, and else NONE.
+// The whole warp calls it. Gives an entry to each lane that wants one, as far as the share goes, and else
+// NONE.
 KERNEL uint32_t supply_take(Supply *supply, uint32_t *taken, uint32_t count, bool wants_entry) {
     if (supply->next == supply->end && !supply->is_spent) {
-        const uint32_t first = __shfl_sync(WHOLE_WARP, lane_number() == 0 ? atomicAdd(taken, CHUNK_SIZE) : 0, 0);
+        const uint32_t first =
+            __shfl_sync(WHOLE_WARP, lane_number() == 0 ? atomicAdd(taken, CHUNK_SIZE) : 0, 0);
         supply->next = min(first, count);
         supply->end = min(first + CHUNK_SIZE, count);
         supply->is_spent = first >= count;
@@ -98,7 +100,8 @@ KERNEL void trace_queue(const Launch &launch, Siblings *stack, bool is_shadow) {
         const uint32_t new_entry = supply_take(&supply, taken, count, !is_walking);
         if (new_entry != NONE) {
             entry = new_entry;
-            const Ray ray = is_shadow ? queue_get_shadow_ray(&wave->shadows, entry) : queue_get_ray(&wave->paths, entry);
+            const Ray ray =
+                is_shadow ? queue_get_shadow_ray(&wave->shadows, entry) : queue_get_ray(&wave->paths, entry);
             traversal_begin(&walk, &ray);
             is_walking = true;
         }
@@ -114,7 +117,8 @@ KERNEL void trace_queue(const Launch &launch, Siblings *stack, bool is_shadow) {
 }
 
 // The last round's shadow rays go with this round's paths, so that each fills the other's tail.
-static __global__ void __launch_bounds__(BLOCK_SIZE, TRACE_BLOCKS) trace_rays(const __grid_constant__ Launch launch) {
+static __global__ void __launch_bounds__(BLOCK_SIZE, TRACE_BLOCKS)
+    trace_rays(const __grid_constant__ Launch launch) {
     Siblings stack[WIDE_STACK_SIZE];
     if (launch.traces_paths) {
         trace_queue(launch, stack, false);
@@ -136,11 +140,13 @@ KERNEL void enqueue(const Wave *wave, const Path *path, const Outcome *outcome) 
         queue_put_path(&wave->next_paths, (uint32_t)firsts + rank_among(continuing), path);
     }
     if (outcome->has_shadow) {
-        queue_put_shadow(&wave->shadows, (uint32_t)(firsts >> 32) + rank_among(shadowing), &outcome->shadow, path->slot);
+        queue_put_shadow(&wave->shadows, (uint32_t)(firsts >> 32) + rank_among(shadowing), &outcome->shadow,
+                         path->slot);
     }
 }
 
-static __global__ void __launch_bounds__(BLOCK_SIZE, SHADE_BLOCKS) shade_paths(const __grid_constant__ Launch launch) {
+static __global__ void __launch_bounds__(BLOCK_SIZE, SHADE_BLOCKS)
+    shade_paths(const __grid_constant__ Launch launch) {
     const uint32_t count = launch.wave.counts->paths;
     for (uint32_t first = blockIdx.x * BLOCK_SIZE; first < count; first += gridDim.x * BLOCK_SIZE) {
         Path path;
@@ -153,7 +159,8 @@ static __global__ void __launch_bounds__(BLOCK_SIZE, SHADE_BLOCKS) shade_paths(c
 }
 
 // A lane whose path has ended takes another at the next bounce, so the warp stays full.
-static __global__ void __launch_bounds__(BLOCK_SIZE, FINISH_BLOCKS) finish_paths(const __grid_constant__ Launch launch) {
+static __global__ void __launch_bounds__(BLOCK_SIZE, FINISH_BLOCKS)
+    finish_paths(const __grid_constant__ Launch launch) {
     const Tracer tracer = {&launch.scene};
     const Wave *wave = launch.new_paths > 0 ? nullptr : &launch.wave;
     const uint32_t count = wave ? wave->counts->paths : launch.new_paths;
@@ -174,5 +181,6 @@ static __global__ void __launch_bounds__(BLOCK_SIZE, FINISH_BLOCKS) finish_paths
     }
 }
 
-const CudaVariant VARIANT_NAME = {{reinterpret_cast<const void *>(start_paths), reinterpret_cast<const void *>(trace_rays),
-                                   reinterpret_cast<const void *>(shade_paths), reinterpret_cast<const void *>(finish_paths)}};
+const CudaVariant VARIANT_NAME = {
+    {reinterpret_cast<const void *>(start_paths), reinterpret_cast<const void *>(trace_rays),
+     reinterpret_cast<const void *>(shade_paths), reinterpret_cast<const void *>(finish_paths)}};

@@ -1,5 +1,5 @@
-// A card's tree, traversal, queues and stages on the CPU, with a thread where the card has a warp. It keeps that
-// path right where there is no card, and is where it is debugged.
+// A card's tree, traversal, queues and stages on the CPU, with a thread where the card has a warp. It keeps
+// that path right where there is no card, and is where it is debugged.
 #include "compile/wide_tree.h"
 #include "device/host.h"
 #include "kernels/geometry/wide_tracer.h"
@@ -55,7 +55,8 @@ static void shade_paths(const void *context, uint32_t first, uint32_t end) {
             queue_put_path(&wave->next_paths, claim_place(&wave->counts[1].paths), &path);
         }
         if (outcome.has_shadow) {
-            queue_put_shadow(&wave->shadows, claim_place(&wave->counts[1].shadows), &outcome.shadow, path.slot);
+            queue_put_shadow(&wave->shadows, claim_place(&wave->counts[1].shadows), &outcome.shadow,
+                             path.slot);
         }
     }
 }
@@ -75,12 +76,14 @@ static void finish_paths(const void *context, uint32_t first, uint32_t end) {
     const Tracer tracer = {launch->scene};
     for (uint32_t index = first; index < end; index++) {
         Vec3 value;
-        const Path path = stage_take_path(launch->scene, launch->pass, launch->is_queued ? &launch->wave : NULL, index, &value);
+        const Path path = stage_take_path(launch->scene, launch->pass,
+                                          launch->is_queued ? &launch->wave : NULL, index, &value);
         path_finish(&tracer, launch->scene, launch->pass, path, value);
     }
 }
 
-static void trace_wave(EmulatedDevice *emulated, const Pass *pass, uint32_t first_slot, uint32_t count, uint32_t rounds) {
+static void trace_wave(EmulatedDevice *emulated, const Pass *pass, uint32_t first_slot, uint32_t count,
+                       uint32_t rounds) {
     const HostDevice *host = &emulated->host;
     Launch launch = {emulated->scene, pass, wave_in_round(&emulated->memory, first_slot, 0), true};
     memset(launch.wave.counts, 0, (rounds + 1) * sizeof(RoundCounts));
@@ -108,7 +111,8 @@ static bool trace(Device *device, const Pass *pass, Error *error) {
         return false;
     }
     for (uint32_t first = 0; first < slot_count; first += WAVE_CAPACITY) {
-        trace_wave(emulated, pass, first, slot_count - first < WAVE_CAPACITY ? slot_count - first : WAVE_CAPACITY, rounds);
+        trace_wave(emulated, pass, first,
+                   slot_count - first < WAVE_CAPACITY ? slot_count - first : WAVE_CAPACITY, rounds);
     }
     return true;
 }
@@ -126,7 +130,8 @@ static void close_device(Device *device) {
 }
 
 Device *emulated_open(int thread_count, Error *error) {
-    HostDevice *host = host_device_create(sizeof(EmulatedDevice), DEVICE_EMULATED, "emulated", thread_count, error);
+    HostDevice *host =
+        host_device_create(sizeof(EmulatedDevice), DEVICE_EMULATED, "emulated", thread_count, error);
     if (!host) {
         return NULL;
     }
