@@ -300,7 +300,9 @@ KERNEL BsdfTraits layered_traits(const Layered *layers, Vec3 outgoing) {
     const float fresnel = fresnel_dielectric(outgoing.z, layers->index);
     const bool scatters = !is_zero(layers->albedo);
     const float inner_share = scatters ? 1 : basic_diffuse_share(&layers->base);
-    return make_bsdf_traits(blend_vectors(basic_albedo(&layers->base, outgoing), splat(1), fresnel),
+    const Vec3 inner =
+        blend_vectors(layers->albedo, basic_albedo(&layers->base, outgoing), expf(-layers->thickness));
+    return make_bsdf_traits(blend_vectors(inner, splat(1), fresnel),
                             is_wide(layers->alpha) ? 1 : (1 - fresnel) * inner_share,
                             is_smooth(layers->alpha) && basic_is_specular(&layers->base) && !scatters, false);
 }

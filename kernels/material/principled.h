@@ -220,7 +220,10 @@ KERNEL BsdfTraits principled_traits(const Principled *model, Vec3 outgoing) {
     const PrincipledSplit split = principled_split(model, outgoing.z);
     const bool has_rough_coat = model->coat_weight > 0 && !is_smooth(model->coat_alpha);
     const float wide_share = is_wide(model->alpha) ? 1 : 1 - model->boundary_share;
-    return make_bsdf_traits(add(add(split.reflected, split.transmitted), split.diffused),
+    const Vec3 body = add(add(split.reflected, split.transmitted), split.diffused);
+    const float typical_sheen_albedo = 0.25F;
+    const Vec3 under_coat = add_scaled(body, model->sheen, typical_sheen_albedo);
+    return make_bsdf_traits(blend_vectors(under_coat, splat(1), model->coat_weight),
                             blend(wide_share, is_wide(model->coat_alpha) ? 1 : 0, model->coat_chance),
                             is_smooth(model->alpha) && model->boundary_share == 1 && !has_rough_coat,
                             model->transmission > 0);

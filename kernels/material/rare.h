@@ -48,7 +48,7 @@ KERNEL_RARE void rare_prepare(const MaterialQuery *query, Vec3 coat_normal, Rare
         break;
     case MATERIAL_SUBSTRATE:
         lobes->substrate = substrate_at(query);
-        lobes->traits = substrate_traits(&lobes->substrate);
+        lobes->traits = substrate_traits(&lobes->substrate, query->outgoing);
         break;
     case MATERIAL_PRINCIPLED:
         lobes->principled = principled_at(query, coat_normal);

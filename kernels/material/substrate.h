@@ -50,8 +50,8 @@ KERNEL BsdfSample substrate_sample(const Substrate *substrate, Vec3 outgoing, Ve
     return sample_of_value(incoming, substrate_evaluate(substrate, outgoing, incoming), 1);
 }
 
-KERNEL BsdfTraits substrate_traits(const Substrate *substrate) {
-    return make_bsdf_traits(add(substrate->diffuse, substrate->specular),
+KERNEL BsdfTraits substrate_traits(const Substrate *substrate, Vec3 outgoing) {
+    return make_bsdf_traits(add(substrate->diffuse, fresnel_schlick(outgoing.z, substrate->specular)),
                             is_wide(substrate->alpha) ? 1 : 1 - substrate->glossy_chance, false, false);
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     Vec3 mirrored, refracted, passed; // what the specular lobes carry
     Vec2 alpha;
     float index;
+    float glossy_albedo; // an estimate, without the tint
     float specular_chance;
     float glossy_share; // of the samples that are not specular
 } Uber;
@@ -33,7 +34,8 @@ KERNEL Uber uber_at(const MaterialQuery *query) {
 
     // Tilted microfacets may reflect far more than the mean plane does.
     const float least_fresnel = 0.1F;
-    const float glossy = mean_component(uber.glossy) * maximum(fresnel, least_fresnel);
+    uber.glossy_albedo = maximum(fresnel, least_fresnel);
+    const float glossy = mean_component(uber.glossy) * uber.glossy_albedo;
     const float diffuse = mean_component(uber.diffuse);
     uber.specular_chance = share_of(mean_component(uber_specular_energy(&uber)), glossy + diffuse);
     uber.glossy_share = share_of(glossy, diffuse);
@@ -78,9 +80,10 @@ KERNEL BsdfSample uber_sample(const Uber *uber, Vec3 outgoing, Vec2 sample) {
 
 KERNEL BsdfTraits uber_traits(const Uber *uber) {
     const float wide_share = is_wide(uber->alpha) ? 1 : 1 - uber->glossy_share;
-    return make_bsdf_traits(
-        add(uber->diffuse, uber_specular_energy(uber)), (1 - uber->specular_chance) * wide_share,
-        is_zero(uber->diffuse) && is_zero(uber->glossy), !is_zero(uber->refracted) || !is_zero(uber->passed));
+    const Vec3 rough = add_scaled(uber->diffuse, uber->glossy, uber->glossy_albedo);
+    return make_bsdf_traits(add(rough, uber_specular_energy(uber)), (1 - uber->specular_chance) * wide_share,
+                            is_zero(uber->diffuse) && is_zero(uber->glossy),
+                            !is_zero(uber->refracted) || !is_zero(uber->passed));
 }
 
 #endif

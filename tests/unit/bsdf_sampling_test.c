@@ -169,8 +169,10 @@ static void samples_agree_with_evaluation_and_traits(void **state) {
 static void check_furnace(const MaterialCase *item, MaterialRig *rig, Vec3 outgoing) {
     const float albedo = largest_component(rig_albedo(rig, outgoing, 64));
     const float limit = item->may_exceed ? 2 : item->walks ? 1.02F : 1.003F;
-    if (!(albedo > 0.1F && albedo < limit)) {
-        fail_msg("%s at cosine %g: albedo %g", item->name, outgoing.z, albedo);
+    // Roulette goes by the estimate, and one far too low would cause fireflies.
+    const float estimate = largest_component(rig_traits(rig, outgoing).albedo);
+    if (!(albedo > 0.1F && albedo < limit && estimate > 0.5F * albedo)) {
+        fail_msg("%s at cosine %g: albedo %g, estimated as %g", item->name, outgoing.z, albedo, estimate);
     }
 }
 
