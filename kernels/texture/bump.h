@@ -43,7 +43,8 @@ KERNEL TexturePoint point_with_footprint(const Camera *camera, const Surface *su
     const TexturePoint point = {{surface->position, surface->uv},
                                 footprint_side(tangents, normal, view, across_offset),
                                 footprint_side(tangents, normal, view, down_offset),
-                                normal};
+                                normal,
+                                splat(1)};
     return point;
 }
 
@@ -93,18 +94,18 @@ KERNEL ShadingAxes bumped_axes(const TextureTables *tables, const Camera *camera
     return axes;
 }
 
-KERNEL ShadingAxes normal_mapped_axes(const TextureTables *tables, uint32_t normal_map, float normal_scale,
+KERNEL ShadingAxes normal_mapped_axes(const SceneTables *scene, uint32_t normal_map, float normal_scale,
                                       bool follows_uv, const Surface *surface,
                                       const SurfaceTangents *tangents) {
     Frame frame = frame_around(surface->shading_normal);
     frame.x = normalize_or(tangents->shading_along_u, frame.x);
     frame.y = cross(frame.z, frame.x);
     if (follows_uv) {
-        const ImageLookup *lookup = &tables->lookups[normal_map];
+        const ImageLookup *lookup = &scene->textures.lookups[normal_map];
         const float handedness = lookup->s_axis.x * lookup->t_axis.y - lookup->s_axis.y * lookup->t_axis.x;
         frame.y = scaled(facing(frame.y, tangents->along_v), handedness < 0 ? -1.0F : 1.0F);
     }
-    const Vec3 local = add_scaled(splat(-1), texture_value(tables, normal_map, surface), 2);
+    const Vec3 local = add_scaled(splat(-1), texture_value(scene, normal_map, surface), 2);
     const ShadingAxes axes = {
         frame_to_world(&frame, make_vec3(local.x * normal_scale, local.y * normal_scale, local.z)), frame.x};
     return axes;
@@ -117,8 +118,7 @@ KERNEL_RARE ShadingAxes perturbed_axes(const SceneTables *scene, const Camera *c
     const SurfaceTangents tangents = surface_tangents(&scene->geometry, &surface);
     ShadingAxes axes = {surface.shading_normal, tangents.shading_along_u};
     if (normal_map != NONE) {
-        axes =
-            normal_mapped_axes(&scene->textures, normal_map, normal_scale, follows_uv, &surface, &tangents);
+        axes = normal_mapped_axes(scene, normal_map, normal_scale, follows_uv, &surface, &tangents);
     } else if (bump.texture != NONE) {
         axes = bumped_axes(&scene->textures, camera, bump, &surface, &tangents);
     }

@@ -16,6 +16,7 @@ typedef struct {
     SurfaceCoordinates at;
     SurfaceCoordinates across, down; // the sample's footprint, which is zero except for bump maps
     Vec3 normal;
+    Vec3 vertex_color;
 } TexturePoint;
 
 KERNEL SurfaceCoordinates coordinates_sum(SurfaceCoordinates a, SurfaceCoordinates b) {
@@ -103,6 +104,8 @@ KERNEL Vec3 texture_node_value(const TextureTables *tables, uint32_t index, cons
     switch (texture->kind) {
     case TEXTURE_IMAGE:
         return graph_image_value(tables, index, point);
+    case TEXTURE_VERTEX_COLORS:
+        return point->vertex_color;
     case TEXTURE_PRODUCT:
         return multiply(inputs[0], inputs[1]);
     case TEXTURE_MIX:

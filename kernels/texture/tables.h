@@ -159,6 +159,7 @@ typedef struct {
     const uint8_t *image_texels; // a GPU keeps these in its texture units' own arrays instead
     const uint8_t *level_texels; // of bump maps, whose slopes need finer weights than those units have
     const float *byte_values;    // of the 256 linear bytes, then of the 256 sRGB ones
+    uint32_t vertex_color_count;
 } TextureTables;
 
 #endif

@@ -10,12 +10,32 @@ KERNEL bool texture_needs_graph(const TextureTables *tables, uint32_t texture) {
     return HAS(FEATURE_TEXTURE_GRAPHS) && (tables->lookups[texture].flags & LOOKUP_NEEDS_GRAPH) != 0;
 }
 
+// White where the surface has none.
+KERNEL Vec3 vertex_color_at(const SceneTables *scene, Hit hit) {
+    const uint32_t count = scene->textures.vertex_color_count;
+    if (count == 0 || hit.primitive == NONE) {
+        return splat(1);
+    }
+    const Primitive primitive = scene->geometry.primitives[hit.primitive];
+    if (primitive.corners[0] >= count || primitive.corners[1] >= count || primitive.corners[2] >= count) {
+        return splat(1);
+    }
+    const Vec3 *colors = scene->geometry.vertex_colors;
+    const Vec3 first = scaled(colors[primitive.corners[0]], 1 - hit.weights.x - hit.weights.y);
+    return add_scaled(add_scaled(first, colors[primitive.corners[1]], hit.weights.x),
+                      colors[primitive.corners[2]], hit.weights.y);
+}
+
 // With no footprint: a pixel's many samples do the filtering.
-KERNEL Vec3 texture_value(const TextureTables *tables, uint32_t texture, const Surface *surface) {
+KERNEL Vec3 texture_value(const SceneTables *scene, uint32_t texture, const Surface *surface) {
+    const TextureTables *tables = &scene->textures;
     if (texture_needs_graph(tables, texture)) {
         const SurfaceCoordinates no_step = {{0, 0, 0}, {0, 0}};
-        const TexturePoint point = {
-            {surface->position, surface->uv}, no_step, no_step, surface->geometric_normal};
+        const TexturePoint point = {{surface->position, surface->uv},
+                                    no_step,
+                                    no_step,
+                                    surface->geometric_normal,
+                                    vertex_color_at(scene, surface->hit)};
         return texture_graph_value(tables, texture, point);
     }
     const ImageLookup *lookup = &tables->lookups[texture];
@@ -31,15 +51,14 @@ KERNEL Vec3 color_slot_value(const SceneTables *scene, ColorSlot slot, const Sur
     if (!slot_has_texture(slot.texture)) {
         return slot.value;
     }
-    return maximum_each(multiply(slot.value, texture_value(&scene->textures, slot.texture, surface)),
-                        splat(0));
+    return maximum_each(multiply(slot.value, texture_value(scene, slot.texture, surface)), splat(0));
 }
 
 KERNEL float float_slot_value(const SceneTables *scene, FloatSlot slot, const Surface *surface) {
     if (!slot_has_texture(slot.texture)) {
         return slot.value;
     }
-    return slot.value * texture_value(&scene->textures, slot.texture, surface).x;
+    return slot.value * texture_value(scene, slot.texture, surface).x;
 }
 
 #endif

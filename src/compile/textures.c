@@ -1,7 +1,7 @@
 // The textures' tables. Each way of reading an image is prepared once, whatever number of textures use it.
 #include "base/threads.h"
 #include "compile/compile.h"
-#include "compile/textures_texels.h"
+#include "compile/texels.h"
 #include "image/color.h"
 #include "kernels/texture/graph.h"
 
@@ -292,6 +292,7 @@ bool compile_textures(CompiledScene *compiled, int thread_count, Error *error) {
     const Scene *scene = compiled->scene;
     TextureTables *tables = &compiled->tables.textures;
     const size_t count = scene->textures.count;
+    tables->vertex_color_count = (uint32_t)scene->vertex_colors.count;
     TextureBuild build = {.scene = scene};
     build.lookups = new_table(compiled, &tables->lookups, count, sizeof *build.lookups, error);
     build.facts = build.lookups ? memory_allocate(count, sizeof *build.facts, error) : NULL;

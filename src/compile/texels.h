@@ -1,6 +1,6 @@
 // Preparing a file's pixels as the texels that kernels read.
-#ifndef COMPILE_TEXTURES_TEXELS_H
-#define COMPILE_TEXTURES_TEXELS_H
+#ifndef COMPILE_TEXELS_H
+#define COMPILE_TEXELS_H
 
 #include "image/image.h"
 #include "kernels/texture/tables.h"

@@ -1,5 +1,5 @@
 // Converts images in bands of rows, which threads share. Bump maps get the levels that pbrt would give them.
-#include "compile/textures_texels.h"
+#include "compile/texels.h"
 
 #include "base/memory.h"
 #include "base/threads.h"
