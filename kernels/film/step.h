@@ -2,15 +2,216 @@
 #ifndef KERNELS_FILM_STEP_H
 #define KERNELS_FILM_STEP_H
 
-#include "kernels/platform.h"
+#include "kernels/film/pixel.h"
+
+#include <float.h>
+
+// FILM_FOLD runs for each item of a pass, and the others for each pixel of the band.
+typedef enum {
+    FILM_CLEAR,
+    FILM_LIST,         // writes `items`
+    FILM_FOLD,         // adds `slots` to the pixels of `items`
+    FILM_FIND_TRENDS,  // writes `trends`, and each pixel's rays to `figures`
+    FILM_DEVELOP,      // reads `trends`; writes `means`, `variances`, and relative variance to `figures`
+    FILM_COUNT_DROPS,  // writes `figures`
+    FILM_FIND_NOISE,   // writes `noises`
+    FILM_GRADE_DEMAND, // reads `noises`; writes `demands`
+} FilmStepKind;
+
+enum {
+    FILM_STRIP_ROWS = 8, // items run through strips a column at a time, so that near items are near pixels
+    FILM_POOL_WIDTH = 8, // the pixels that share a trend; no pool lies across two strips
+    FILM_POOL_HEIGHT = 4,
+    FILM_FOLD_BATCH = 4,
+    FILM_DEMAND_RADIUS = 3,
+    FILM_UNIT_DEMAND = 128,
+};
+
+// What tracing a sample costs besides its rays, in rays.
+#define FILM_SAMPLE_OVERHEAD 1.0f
 
 typedef struct {
-    uint32_t kind;
+    float variance; // relative
+    float cost;     // of a sample, in rays
+} PixelNoise;
+
+// The pointers are to the device's memory. Arrays of pixels run along the band's rows.
+typedef struct {
+    FilmStepKind kind;
+    uint32_t left, top, width, height; // of the band, in the whole frame
+    uint32_t first_sample;             // of the film: above 0 in a part, which knows no variance
+    bool is_independent;               // whether the samples are
+    FilmResponse response;
+    FilmPixel *pixels;
+
+    PassItem *items;
+    const SampleSlot *slots;
+    uint32_t pass_first_sample;
+    uint32_t samples_per_item;
+
+    EvrTrend *trends;
+    Vec3 *means;
+    Vec3 *variances;
+    double *figures;
+    PixelNoise *noises;
+    uint8_t *demands;
 } FilmStep;
 
+KERNEL uint32_t film_at_most(uint32_t value, uint32_t limit) {
+    return value < limit ? value : limit;
+}
+
+KERNEL PassItem film_item(const FilmStep *step, uint32_t index) {
+    const uint32_t strip_top = index / (step->width * FILM_STRIP_ROWS) * FILM_STRIP_ROWS;
+    const uint32_t rows = film_at_most(step->height - strip_top, FILM_STRIP_ROWS);
+    const uint32_t within = index - strip_top * step->width;
+    PassItem item;
+    item.x = (uint16_t)(step->left + within / rows);
+    item.y = (uint16_t)(step->top + strip_top + within % rows);
+    item.first_sample = 0;
+    return item;
+}
+
+KERNEL void film_fold(const FilmStep *step, uint32_t index) {
+    const PassItem item = step->items[index];
+    FilmPixel *home = &step->pixels[(item.y - step->top) * step->width + (item.x - step->left)];
+    FilmPixel pixel = *home;
+    const uint32_t count = step->samples_per_item;
+    const SampleSlot *slots = step->slots + (size_t)index * count;
+    for (uint32_t first = 0; first < count; first += FILM_FOLD_BATCH) {
+        // Fetched together, the slots of a batch cost a GPU thread one wait for memory.
+        SampleSlot batch[FILM_FOLD_BATCH];
+        UNROLLED
+        for (uint32_t lane = 0; lane < FILM_FOLD_BATCH; lane++) {
+            batch[lane] = slots[film_at_most(first + lane, count - 1)];
+        }
+        UNROLLED
+        for (uint32_t lane = 0; lane < FILM_FOLD_BATCH; lane++) {
+            if (first + lane < count) {
+                film_pixel_add(&pixel, &step->response, step->pass_first_sample + first + lane, batch[lane]);
+            }
+        }
+    }
+    *home = pixel;
+}
+
+KERNEL double film_error_weight(double mean) {
+    return 1 / (mean * mean + RELATIVE_ERROR_FLOOR);
+}
+
+KERNEL EvrTrend film_pixel_trend(const FilmPixel *pixel) {
+    EvrTrend trend = {0, 0};
+    UNROLLED
+    for (int channel = 0; channel < 3; channel++) {
+        const EvrTally *tally = &pixel->channels[channel];
+        evr_trend_add(&trend, tally, pixel->end, film_error_weight(evr_tally_mean(tally, pixel->end)));
+    }
+    return trend;
+}
+
+KERNEL EvrTrend film_pooled_trend(const FilmStep *step, uint32_t index) {
+    const uint32_t left = index % step->width / FILM_POOL_WIDTH * FILM_POOL_WIDTH;
+    const uint32_t top = index / step->width / FILM_POOL_HEIGHT * FILM_POOL_HEIGHT;
+    EvrTrend pooled = {0, 0};
+    for (uint32_t y = top; y < film_at_most(top + FILM_POOL_HEIGHT, step->height); y++) {
+        for (uint32_t x = left; x < film_at_most(left + FILM_POOL_WIDTH, step->width); x++) {
+            pooled.coarse += step->trends[y * step->width + x].coarse;
+            pooled.fine += step->trends[y * step->width + x].fine;
+        }
+    }
+    return pooled;
+}
+
+KERNEL double film_variance(const FilmStep *step, const EvrTally *tally, uint32_t end,
+                            const EvrTrend *trend) {
+    if (step->first_sample > 0) {
+        return 0;
+    }
+    return step->is_independent ? evr_tally_independent_variance(tally, end)
+                                : evr_tally_variance(tally, end, trend);
+}
+
+KERNEL void film_develop_pixel(const FilmStep *step, uint32_t index) {
+    const FilmPixel *pixel = &step->pixels[index];
+    const uint32_t count = pixel->end > step->first_sample ? pixel->end - step->first_sample : 0;
+    const EvrTrend trend = film_pooled_trend(step, index);
+    float means[3];
+    float variances[3];
+    double relative_variance = 0;
+    UNROLLED
+    for (int channel = 0; channel < 3; channel++) {
+        const double mean = evr_tally_mean(&pixel->channels[channel], count);
+        const double variance = film_variance(step, &pixel->channels[channel], pixel->end, &trend);
+        means[channel] = (float)mean;
+        variances[channel] = (float)fmin(variance, FLT_MAX);
+        relative_variance += variance * film_error_weight(mean);
+    }
+    step->means[index] = make_vec3(means[0], means[1], means[2]);
+    step->variances[index] = make_vec3(variances[0], variances[1], variances[2]);
+    step->figures[index] = relative_variance / 3;
+}
+
+KERNEL PixelNoise film_pixel_noise(const FilmPixel *pixel) {
+    const EvrTrend trend = film_pixel_trend(pixel);
+    PixelNoise noise;
+    noise.variance = 0.75f * trend.coarse + 0.25f * trend.fine;
+    noise.cost = (float)pixel->rays / (float)pixel->end + FILM_SAMPLE_OVERHEAD;
+    return noise;
+}
+
+// The samples that a pixel deserves go as sqrt(variance / cost) (Neyman 1934); this is that in half octaves.
+// Only its neighbours are asked. A pixel whose own samples had a say would stop early when they happened to
+// miss its rare bright paths, and the image would darken.
+KERNEL uint8_t film_demand(const FilmStep *step, uint32_t index) {
+    const int column = (int)(index % step->width);
+    const int row = (int)(index / step->width);
+    float variance = 0;
+    float cost = 0;
+    for (int y = row - FILM_DEMAND_RADIUS; y <= row + FILM_DEMAND_RADIUS; y++) {
+        for (int x = column - FILM_DEMAND_RADIUS; x <= column + FILM_DEMAND_RADIUS; x++) {
+            const int distance_squared = (x - column) * (x - column) + (y - row) * (y - row);
+            if (distance_squared > 0 && (uint32_t)x < step->width && (uint32_t)y < step->height) {
+                const PixelNoise noise = step->noises[(uint32_t)y * step->width + (uint32_t)x];
+                const float weight = 1 / (float)distance_squared;
+                variance += weight * noise.variance;
+                cost += weight * noise.cost;
+            }
+        }
+    }
+    if (!(variance > 0)) {
+        return 0;
+    }
+    return (uint8_t)clamp(FILM_UNIT_DEMAND + log2f(variance / cost) + 0.5f, 0, UINT8_MAX);
+}
+
 KERNEL void film_step_run(const FilmStep *step, uint32_t index) {
-    (void)step;
-    (void)index;
+    switch (step->kind) {
+    case FILM_CLEAR:
+        memset(&step->pixels[index], 0, sizeof(FilmPixel));
+        break;
+    case FILM_LIST:
+        step->items[index] = film_item(step, index);
+        break;
+    case FILM_FOLD:
+        film_fold(step, index);
+        break;
+    case FILM_FIND_TRENDS:
+        step->trends[index] = film_pixel_trend(&step->pixels[index]);
+        step->figures[index] = (double)step->pixels[index].rays;
+        break;
+    case FILM_DEVELOP:
+        film_develop_pixel(step, index);
+        break;
+    case FILM_COUNT_DROPS:
+        step->figures[index] = step->pixels[index].dropped;
+        break;
+    case FILM_FIND_NOISE:
+        step->noises[index] = film_pixel_noise(&step->pixels[index]);
+        break;
+    case FILM_GRADE_DEMAND:
+        step->demands[index] = film_demand(step, index);
+        break;
+    }
 }
 
 #endif
