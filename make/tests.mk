@@ -40,3 +40,12 @@ gpu-tests: all $(GPU_TESTS)
 
 test-gpu: gpu-tests
 	@$(TEST_ENVIRONMENT) tests/run $(GPU_TESTS)
+
+# The quick tests again under ASan and UBSan, but for those that mostly wait for images to converge.
+SANITIZED_TESTS := $(filter-out %/conformance_test,$(UNIT_TESTS))
+.PHONY: test-sanitized run-sanitized
+test-sanitized:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CUDA=no SANITIZE=address,undefined CFLAGS='-O1 -g1' run-sanitized
+
+run-sanitized: $(BUILD)/evenray $(SANITIZED_TESTS)
+	@$(TEST_ENVIRONMENT) tests/run $(SANITIZED_TESTS)

@@ -72,7 +72,10 @@ static void add_ball(Scene *scene, uint32_t object, const Transform *pose) {
             memcpy(indices + 6 * index, quad, sizeof quad);
         }
     }
-    const Triangles ball = {positions, NULL, NULL, COUNT_OF(positions), indices, COUNT_OF(indices) / 3};
+    const Triangles ball = {.positions = positions,
+                            .vertex_count = COUNT_OF(positions),
+                            .indices = indices,
+                            .triangle_count = COUNT_OF(indices) / 3};
     Error error;
     assert_succeeds(scene_add_triangles(scene, &ball, pose, mesh_of(object), &error), error);
 }
