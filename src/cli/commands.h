@@ -2,6 +2,8 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
+int command_render(int count, char **arguments);
+int command_merge(int count, char **arguments);
 int command_diff(int count, char **arguments);
 int command_convert(int count, char **arguments);
 

@@ -14,8 +14,10 @@ typedef struct {
 } Command;
 
 static const Command commands[] = {
+    {"render", command_render, "render a scene to an image"},
     {"diff", command_diff, "say how far an image is from a reference"},
     {"convert", command_convert, "write an image in another format, or regrade it"},
+    {"merge", command_merge, "add up the parts of a split render"},
     {NULL, NULL, NULL},
 };
 

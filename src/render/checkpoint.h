@@ -1,0 +1,23 @@
+// Checkpoint files, which are also the parts of a split render. docs/rendering.md gives the format.
+#ifndef RENDER_CHECKPOINT_H
+#define RENDER_CHECKPOINT_H
+
+#include "render/identity.h"
+#include "render/record.h"
+
+#include <stdio.h>
+
+// The file appears whole or not at all. The record must have its pixels.
+bool checkpoint_write(const char *path, const RenderIdentity *identity, const FilmRecord *record,
+                      Error *error);
+
+// Free the record also after a failure. The stream must be seekable, and its messages lack the file's name.
+bool checkpoint_read(const char *path, RenderIdentity *identity, FilmRecord *record, Error *error);
+bool checkpoint_read_stream(FILE *stream, RenderIdentity *identity, FilmRecord *record, Error *error);
+
+// Adds up uniform parts of one render, whose ranges must follow each other from sample 0, in any order.
+// Free the record also after a failure.
+bool checkpoint_merge(char *const *paths, size_t count, RenderIdentity *identity, FilmRecord *merged,
+                      Error *error);
+
+#endif

@@ -1,0 +1,67 @@
+// From the film's sums to its images and its error.
+#include "render/film.h"
+
+static bool run_and_sum(Film *film, FilmStepKind kind, double *total, Error *error) {
+    return film_run(film, kind, error) &&
+           film->device->functions->sum(film->device, film->step.figures, (uint32_t)film_held_pixels(film),
+                                        total, error);
+}
+
+static bool measure_band(Film *film, uint32_t band, Error *error) {
+    FilmTotals *totals = &film->band_totals[band];
+    return film_hold(film, band, error) && run_and_sum(film, FILM_FIND_TRENDS, &totals->rays, error) &&
+           run_and_sum(film, FILM_DEVELOP, &totals->relative_variance, error);
+}
+
+bool film_measure(Film *film, Error *error) {
+    for (uint32_t band = film->first_band; band < film->end_band; band++) {
+        if (!measure_band(film, band, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool download_if_wanted(Film *film, Image *image, const Vec3 *values, Error *error) {
+    return !image->floats ||
+           film->device->functions->download(film->device, image->floats + 3 * film_held_offset(film), values,
+                                             film_held_pixels(film) * sizeof *values, error);
+}
+
+static void write_counts(Film *film) {
+    const FilmRecord *record = &film->record;
+    const size_t first = film_held_offset(film);
+    for (size_t pixel = first; pixel < first + film_held_pixels(film); pixel++) {
+        const uint32_t end = record->reached.ends[record->cohorts ? record->cohorts[pixel] : 0];
+        film->images.counts.floats[pixel] = (float)(end - record->first_sample);
+    }
+}
+
+bool film_develop(Film *film, Error *error) {
+    for (uint32_t band = film->first_band; band < film->end_band; band++) {
+        if (!measure_band(film, band, error) ||
+            !run_and_sum(film, FILM_COUNT_DROPS, &film->band_totals[band].dropped_samples, error) ||
+            !download_if_wanted(film, &film->images.image, film->step.means, error) ||
+            !download_if_wanted(film, &film->images.variance, film->step.variances, error)) {
+            return false;
+        }
+        if (film->images.counts.floats) {
+            write_counts(film);
+        }
+    }
+    return true;
+}
+
+FilmTotals film_totals(const Film *film) {
+    FilmTotals totals = {0};
+    for (uint32_t band = 0; band < film->band_count; band++) {
+        totals.relative_variance += film->band_totals[band].relative_variance;
+        totals.rays += film->band_totals[band].rays;
+        totals.dropped_samples += film->band_totals[band].dropped_samples;
+    }
+    return totals;
+}
+
+double film_relative_error(const Film *film) {
+    return sqrt(film_totals(film).relative_variance / (double)record_pixel_count(&film->record));
+}

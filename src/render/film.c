@@ -1,0 +1,293 @@
+#include "render/film.h"
+
+#include <string.h>
+
+enum {
+    SLOT_LIMIT = 1 << 25,
+    // With this many samples in a row, reading and writing a pixel costs little beside its slots.
+    SAMPLES_PER_VISIT = 64,
+    ARRAY_ALIGNMENT = 256,
+};
+
+static const size_t default_device_bytes = 2000000000;
+static const size_t bytes_per_pixel =
+    sizeof(FilmPixel) + sizeof(PassItem) + sizeof(EvrTrend) + 2 * sizeof(Vec3) + sizeof(double);
+
+static uint32_t divide_rounding_up(uint32_t dividend, uint32_t divisor) {
+    return dividend / divisor + (dividend % divisor != 0);
+}
+
+static void divide_into_bands(Film *film) {
+    const ImageRegion region = film->record.region;
+    const size_t slot_bytes = film->settings.pass_slots * sizeof(SampleSlot);
+    const size_t room =
+        film->settings.device_bytes > slot_bytes ? film->settings.device_bytes - slot_bytes : 0;
+    const size_t strips_in_room = room / (bytes_per_pixel * region.width * FILM_STRIP_ROWS);
+    const uint32_t strips = divide_rounding_up(region.height, FILM_STRIP_ROWS);
+    const uint32_t most_strips = strips_in_room < strips ? (uint32_t)strips_in_room : strips;
+    const uint32_t even_bands = divide_rounding_up(strips, most_strips > 0 ? most_strips : 1);
+    film->band_rows = divide_rounding_up(strips, even_bands) * FILM_STRIP_ROWS;
+    film->band_count = divide_rounding_up(region.height, film->band_rows);
+    film->end_band = film->band_count;
+}
+
+// Gives the offset of a new array in a block that is `*size` long so far.
+static size_t append_array(size_t *size, size_t array_size) {
+    const size_t offset = *size;
+    *size += (array_size + ARRAY_ALIGNMENT - 1) / ARRAY_ALIGNMENT * ARRAY_ALIGNMENT;
+    return offset;
+}
+
+static bool allocate_on_device(Film *film, Error *error) {
+    const size_t count = (size_t)film->record.region.width * film->band_rows;
+    size_t size = 0;
+    const size_t pixels = append_array(&size, count * sizeof(FilmPixel));
+    const size_t items = append_array(&size, count * sizeof(PassItem));
+    const size_t trends = append_array(&size, count * sizeof(EvrTrend));
+    const size_t means = append_array(&size, count * sizeof(Vec3));
+    const size_t variances = append_array(&size, count * sizeof(Vec3));
+    const size_t figures = append_array(&size, count * sizeof(double));
+    const size_t slots = append_array(&size, film->settings.pass_slots * sizeof(SampleSlot));
+    film->memory = film->device->functions->allocate(film->device, size, error);
+    if (!film->memory) {
+        return false;
+    }
+    film->memory_size = size;
+    film->slots = (SampleSlot *)(film->memory + slots);
+    film->step.slots = film->slots;
+    film->step.pixels = (FilmPixel *)(film->memory + pixels);
+    film->step.items = (PassItem *)(film->memory + items);
+    film->step.trends = (EvrTrend *)(film->memory + trends);
+    film->step.means = (Vec3 *)(film->memory + means);
+    film->step.variances = (Vec3 *)(film->memory + variances);
+    film->step.figures = (double *)(film->memory + figures);
+    // Demand is never graded while an image is being developed, so the two share their arrays.
+    film->step.noises = (PixelNoise *)(film->memory + means);
+    film->step.demands = film->memory + variances;
+    return true;
+}
+
+// The pages are touched now, so that the system does not hand them over one by one during a download.
+static bool create_touched_image(Image *image, ImageRegion region, uint32_t channels, Error *error) {
+    if (!image_create(image, region.width, region.height, channels, error)) {
+        return false;
+    }
+    explicit_bzero(image->floats, image_pixel_count(image) * channels * sizeof(float));
+    return true;
+}
+
+static bool create_images(Film *film, Error *error) {
+    const ImageRegion region = film->record.region;
+    return create_touched_image(&film->images.image, region, 3, error) &&
+           (!film->settings.wants_variance ||
+            create_touched_image(&film->images.variance, region, 3, error)) &&
+           (!film->settings.wants_counts || create_touched_image(&film->images.counts, region, 1, error));
+}
+
+bool film_create(Film *film, Device *device, FilmRecord *record, const FilmSettings *settings, Error *error) {
+    *film = (Film){.device = device, .settings = *settings, .record = *record};
+    *record = (FilmRecord){0};
+    film->settings.device_bytes = settings->device_bytes ? settings->device_bytes : default_device_bytes;
+    film->settings.pass_slots =
+        film_at_most(settings->pass_slots ? settings->pass_slots : device->pass_slots, SLOT_LIMIT);
+    film->step = (FilmStep){.left = film->record.region.x,
+                            .width = film->record.region.width,
+                            .first_sample = film->record.first_sample,
+                            .is_independent = film->record.is_independent,
+                            .response = settings->response};
+    divide_into_bands(film);
+    film_reload(film);
+    film->band_totals = memory_allocate(film->band_count, sizeof *film->band_totals, error);
+    return film->band_totals && create_images(film, error) && allocate_on_device(film, error) &&
+           film_hold(film, 0, error) && device->functions->wait(device, error);
+}
+
+void film_images_free(FilmImages *images) {
+    image_free(&images->image);
+    image_free(&images->variance);
+    image_free(&images->counts);
+}
+
+void film_free(Film *film) {
+    if (film->memory) {
+        film->device->functions->release(film->device, film->memory, film->memory_size);
+    }
+    free(film->band_totals);
+    film_images_free(&film->images);
+    record_free(&film->record);
+    *film = (Film){0};
+}
+
+bool film_keep_record(Film *film, Error *error) {
+    if (!film->record.pixels) {
+        film->record.pixels = memory_allocate(record_pixel_count(&film->record), sizeof(FilmPixel), error);
+    }
+    return film->record.pixels != NULL;
+}
+
+bool film_save(Film *film, Error *error) {
+    if (!film->record_is_stale) {
+        return true;
+    }
+    film->record_is_stale = false;
+    return film->device->functions->download(film->device, film->record.pixels + film_held_offset(film),
+                                             film->step.pixels, film_held_pixels(film) * sizeof(FilmPixel),
+                                             error);
+}
+
+void film_reload(Film *film) {
+    film->held_band = NONE;
+    film->record_is_stale = false;
+    memset(film->cohort_sizes, 0, sizeof film->cohort_sizes);
+    const size_t count = record_pixel_count(&film->record);
+    if (!film->record.cohorts) {
+        film->cohort_sizes[0] = count;
+        return;
+    }
+    for (size_t pixel = 0; pixel < count; pixel++) {
+        film->cohort_sizes[film->record.cohorts[pixel]]++;
+    }
+}
+
+static uint32_t rows_of_band(const Film *film, uint32_t band) {
+    return film_at_most(film->record.region.height - band * film->band_rows, film->band_rows);
+}
+
+void film_start_band(Film *film, uint32_t band) {
+    film->first_band = band;
+    film->end_band = band + 1;
+    film->cohort_sizes[0] = (uint64_t)film->record.region.width * rows_of_band(film, band);
+    film->record.reached = sample_ends_uniform(film->record.first_sample);
+}
+
+bool film_run(Film *film, FilmStepKind kind, Error *error) {
+    film->step.kind = kind;
+    return film->device->functions->film_step(film->device, &film->step, (uint32_t)film_held_pixels(film),
+                                              error);
+}
+
+static void find_cohort_starts(Film *film) {
+    const uint32_t count = (uint32_t)film_held_pixels(film);
+    uint32_t sizes[COHORT_COUNT] = {film->record.cohorts ? 0 : count};
+    for (uint32_t pixel = 0; film->record.cohorts && pixel < count; pixel++) {
+        sizes[film->record.cohorts[film_held_offset(film) + pixel]]++;
+    }
+    for (int cohort = 0; cohort < COHORT_COUNT; cohort++) {
+        film->cohort_starts[cohort + 1] = film->cohort_starts[cohort] + sizes[cohort];
+    }
+}
+
+// A counting sort, which keeps each cohort's items in the order of film_item().
+static bool list_items_by_cohort(Film *film, Error *error) {
+    const FilmStep *band = &film->step;
+    PassItem *items = memory_allocate(film_held_pixels(film), sizeof *items, error);
+    if (!items) {
+        return false;
+    }
+    uint32_t next[COHORT_COUNT];
+    memcpy(next, film->cohort_starts, sizeof next);
+    const uint8_t *cohorts = film->record.cohorts + film_held_offset(film);
+    for (uint32_t strip = 0; strip < band->height; strip += FILM_STRIP_ROWS) {
+        const uint32_t bottom = film_at_most(strip + FILM_STRIP_ROWS, band->height);
+        for (uint32_t x = 0; x < band->width; x++) {
+            for (uint32_t y = strip; y < bottom; y++) {
+                const PassItem item = {(uint16_t)(band->left + x), (uint16_t)(band->top + y), 0};
+                items[next[cohorts[y * band->width + x]]++] = item;
+            }
+        }
+    }
+    const bool done = film->device->functions->upload(film->device, band->items, items,
+                                                      film_held_pixels(film) * sizeof *items, error);
+    free(items);
+    return done;
+}
+
+bool film_list_items(Film *film, Error *error) {
+    find_cohort_starts(film);
+    return film->record.cohorts ? list_items_by_cohort(film, error) : film_run(film, FILM_LIST, error);
+}
+
+static bool load_pixels(Film *film, Error *error) {
+    if (!film->record.pixels) {
+        return film_run(film, FILM_CLEAR, error);
+    }
+    return film->device->functions->upload(film->device, film->step.pixels,
+                                           film->record.pixels + film_held_offset(film),
+                                           film_held_pixels(film) * sizeof(FilmPixel), error);
+}
+
+bool film_hold(Film *film, uint32_t band, Error *error) {
+    if (band == film->held_band) {
+        return true;
+    }
+    if (film->record.pixels && !film_save(film, error)) {
+        return false;
+    }
+    film->held_band = band;
+    film->step.top = film->record.region.y + band * film->band_rows;
+    film->step.height = rows_of_band(film, band);
+    return load_pixels(film, error) && film_list_items(film, error);
+}
+
+static bool run_pass(Film *film, Pass pass, PassItem *items, Error *error) {
+    Device *device = film->device;
+    pass.items = items;
+    pass.slots = film->slots;
+    FilmStep fold = film->step;
+    fold.kind = FILM_FOLD;
+    fold.items = items;
+    fold.pass_first_sample = pass.first_sample;
+    fold.samples_per_item = pass.samples_per_item;
+    const FilmSettings *settings = &film->settings;
+    return (!settings->before_pass || settings->before_pass(settings->hook_context, device, &pass, error)) &&
+           device->functions->trace(device, &pass, error) &&
+           device->functions->film_step(device, &fold, pass.item_count, error);
+}
+
+// Passes are made equal, because a small last one would leave most of a GPU idle.
+static bool expose_items(Film *film, Pass pass, PassItem *items, uint32_t count, uint32_t end, Error *error) {
+    const uint32_t slots = film->settings.pass_slots;
+    const uint32_t samples_to_fill = slots / count / SAMPLES_PER_VISIT * SAMPLES_PER_VISIT;
+    const uint32_t most_samples =
+        samples_to_fill > 0 ? samples_to_fill : film_at_most(SAMPLES_PER_VISIT, slots);
+    for (; pass.first_sample < end; pass.first_sample += pass.samples_per_item) {
+        pass.samples_per_item = film_at_most(end - pass.first_sample, most_samples);
+        const uint32_t pass_count = divide_rounding_up(count, slots / pass.samples_per_item);
+        const uint32_t items_per_pass = divide_rounding_up(count, pass_count);
+        for (uint32_t first = 0; first < count; first += items_per_pass) {
+            pass.item_count = film_at_most(count - first, items_per_pass);
+            if (!run_pass(film, pass, items + first, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool film_expose(Film *film, const Pass *pass, const SampleEnds *from, const SampleEnds *to, Error *error) {
+    for (uint32_t band = film->first_band; band < film->end_band; band++) {
+        if (!film_hold(film, band, error)) {
+            return false;
+        }
+        film->record_is_stale = true;
+        for (int cohort = 0; cohort < COHORT_COUNT; cohort++) {
+            const uint32_t start = film->cohort_starts[cohort];
+            const uint32_t count = film->cohort_starts[cohort + 1] - start;
+            Pass first = *pass;
+            first.first_sample = from->ends[cohort];
+            if (count > 0 &&
+                !expose_items(film, first, film->step.items + start, count, to->ends[cohort], error)) {
+                return false;
+            }
+        }
+    }
+    return film->device->functions->wait(film->device, error);
+}
+
+double film_samples_between(const Film *film, const SampleEnds *from, const SampleEnds *to) {
+    double samples = 0;
+    for (int cohort = 0; cohort < COHORT_COUNT; cohort++) {
+        samples += (double)film->cohort_sizes[cohort] * ((double)to->ends[cohort] - from->ends[cohort]);
+    }
+    return samples;
+}

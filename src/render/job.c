@@ -1,0 +1,150 @@
+#include "render/job.h"
+
+#include "base/threads.h"
+
+// A step is short, unless it moves the whole film between devices or ranks.
+static const double step_seconds = 0.1;
+static const double heavy_step_seconds = 10;
+static const double passes_in_first_step = 4;
+
+// Saves come soon at first, then at a quarter of the time so far, and take at most a twentieth of it.
+static const double first_save_seconds = 0.05;
+static const double longest_save_interval = 60;
+static const double save_interval_share = 0.25;
+static const double interval_over_cost = 20;
+static const double preview_interval = 5;
+
+void job_start(Job *job) {
+    const double interval = job->settings->checkpoint_interval;
+    job->next_save = interval > 0 ? interval : first_save_seconds;
+    job->next_preview = preview_interval;
+    job->start_time = clock_seconds();
+}
+
+double job_seconds(const Job *job) {
+    return clock_seconds() - job->start_time;
+}
+
+double job_seconds_left(const Job *job) {
+    return job->settings->time_limit > 0 ? job->settings->time_limit - job_seconds(job) : INFINITY;
+}
+
+void job_save(Job *job) {
+    const char *path = job->settings->checkpoint_path;
+    if (!path || !job->has_unsaved_samples) {
+        return;
+    }
+    job->has_unsaved_samples = false;
+    const double start = job_seconds(job);
+    Error *error = &job->result->checkpoint_error;
+    if (!film_save(&job->film, error) || !checkpoint_write(path, &job->identity, &job->film.record, error)) {
+        job->is_over = true;
+    }
+    const double now = job_seconds(job);
+    const double grown =
+        fmax(fmin(save_interval_share * now, longest_save_interval), interval_over_cost * (now - start));
+    job->next_save =
+        now + (job->settings->checkpoint_interval > 0 ? job->settings->checkpoint_interval : grown);
+}
+
+static bool show_preview(Job *job, Error *error) {
+    const RenderObserver *observer = &job->settings->observer;
+    const double start = job_seconds(job);
+    if (!observer->on_preview || start < job->next_preview) {
+        return true;
+    }
+    if (!film_develop(&job->film, error)) {
+        return false;
+    }
+    observer->on_preview(observer->context, &job->film.images.image);
+    const double now = job_seconds(job);
+    job->next_preview = now + fmax(preview_interval, interval_over_cost * (now - start));
+    return true;
+}
+
+static void report_progress(Job *job) {
+    const RenderSettings *settings = job->settings;
+    const double pixels = (double)record_pixel_count(&job->film.record);
+    RenderProgress progress = {.seconds = job_seconds(job),
+                               .mean_samples = (job->resumed_samples + job->traced_samples) / pixels};
+    progress.fraction = job->expected_samples > 0 ? job->traced_samples / job->expected_samples : 0;
+    if (settings->time_limit > 0) {
+        progress.fraction = fmax(progress.fraction, progress.seconds / settings->time_limit);
+    }
+    progress.fraction = fmin(progress.fraction, 1);
+    if (settings->observer.on_progress &&
+        !settings->observer.on_progress(settings->observer.context, &progress)) {
+        job->result->was_stopped = true;
+        job->is_over = true;
+    }
+}
+
+// The length of a step changes no bit of a uniform render, so it may follow the clock.
+static double samples_for_step(const Job *job) {
+    const Film *film = &job->film;
+    if (job->is_over) {
+        return 1;
+    }
+    if (job->samples_per_second == 0) {
+        const bool watches_clock = job->settings->time_limit > 0 || job->settings->checkpoint_path;
+        return watches_clock ? 1 : passes_in_first_step * film->settings.pass_slots;
+    }
+    const bool is_heavy = job->settings->team || film->end_band - film->first_band > 1;
+    const double usual = is_heavy ? fmin(heavy_step_seconds, 4 * job_seconds(job)) : step_seconds;
+    const double until_save =
+        job->settings->checkpoint_path && !is_heavy ? job->next_save - job_seconds(job) : INFINITY;
+    return fmax(job->samples_per_second * fmin(usual, fmin(until_save, job_seconds_left(job))), 1);
+}
+
+static SampleEnds part_of_the_way(const SampleEnds *from, const SampleEnds *to, double fraction) {
+    SampleEnds between = *from;
+    for (int cohort = 0; cohort < COHORT_COUNT; cohort++) {
+        between.ends[cohort] += (uint32_t)ceil(fraction * (to->ends[cohort] - from->ends[cohort]));
+    }
+    return between;
+}
+
+static bool take_step(Job *job, const SampleEnds *goal, Error *error) {
+    Film *film = &job->film;
+    SampleEnds *reached = &film->record.reached;
+    const double fraction = fmin(samples_for_step(job) / film_samples_between(film, reached, goal), 1);
+    const SampleEnds next = part_of_the_way(reached, goal, fraction);
+    const double start = clock_seconds();
+    if (!(job->settings->team ? team_expose(job, &next, error)
+                              : film_expose(film, &job->pass, reached, &next, error))) {
+        return false;
+    }
+    const double samples = film_samples_between(film, reached, &next);
+    job->samples_per_second = samples / fmax(clock_seconds() - start, 1e-6);
+    job->traced_samples += samples;
+    job->has_unsaved_samples = true;
+    *reached = next;
+    return true;
+}
+
+bool job_advance(Job *job, const SampleEnds *goal, Error *error) {
+    const SampleEnds *reached = &job->film.record.reached;
+    SampleEnds ahead = *goal;
+    for (int cohort = 0; cohort < COHORT_COUNT; cohort++) {
+        if (ahead.ends[cohort] < reached->ends[cohort]) {
+            ahead.ends[cohort] = reached->ends[cohort];
+        }
+    }
+    while (film_samples_between(&job->film, reached, &ahead) > 0) {
+        if (!take_step(job, &ahead, error)) {
+            return false;
+        }
+        if (job_seconds(job) >= job->next_save) {
+            job_save(job);
+        }
+        report_progress(job);
+        job->is_over |= job_seconds_left(job) <= 0;
+        if (job->is_over) {
+            break;
+        }
+        if (!show_preview(job, error)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,47 @@
+// A render under way. It advances in short steps, between which it reports, saves and may stop.
+#ifndef RENDER_JOB_H
+#define RENDER_JOB_H
+
+#include "render/render.h"
+
+typedef struct {
+    const RenderSettings *settings;
+    RenderResult *result;
+    RenderIdentity identity; // if there is a checkpoint
+    Film film;
+    Pass pass;
+
+    double start_time;
+    double samples_per_second; // in the last step; 0 before the first
+    double resumed_samples;    // these three count over all pixels
+    double traced_samples;
+    double expected_samples; // to be traced in this run; 0 if unknown
+    bool is_over;
+
+    double next_save; // in the job's seconds
+    double next_preview;
+    bool has_unsaved_samples;
+} Job;
+
+// Starts the job's clock.
+void job_start(Job *job);
+double job_seconds(const Job *job);
+
+// Infinite without a time limit.
+double job_seconds_left(const Job *job);
+
+// Takes steps until each cohort has reached its goal or the job is over, but at least one if any is short.
+bool job_advance(Job *job, const SampleEnds *goal, Error *error);
+
+// Writes the checkpoint if there is news for it. A failure ends the job and goes into its result.
+void job_save(Job *job);
+
+// Samples until the target error or the time limit.
+bool job_run_adaptively(Job *job, Error *error);
+
+// Rank 0 shares out a step and gathers the samples, and at last dismisses the other ranks, which serve it.
+bool team_expose(Job *job, const SampleEnds *to, Error *error);
+void team_dismiss(const RenderTeam *team);
+bool team_serve(Job *job, Error *error);
+
+#endif

@@ -1,0 +1,92 @@
+// Adding up the parts of a split render.
+#include "base/memory.h"
+#include "render/checkpoint.h"
+
+typedef struct {
+    const char *path;
+    uint32_t first;
+    uint32_t end;
+} PartRange;
+
+static int compare_ranges(const void *left, const void *right) {
+    const PartRange *first = left;
+    const PartRange *second = right;
+    return (first->first > second->first) - (first->first < second->first);
+}
+
+static bool check_ranges(PartRange *ranges, size_t count, Error *error) {
+    qsort(ranges, count, sizeof *ranges, compare_ranges);
+    for (size_t index = 1; index < count; index++) {
+        const PartRange *before = &ranges[index - 1];
+        const PartRange *range = &ranges[index];
+        if (range->first < before->end) {
+            return FAIL_INPUT(
+                error,
+                "%s (samples %u:%u) and %s (%u:%u) overlap; give each part a --sample-range of its own",
+                before->path, before->first, before->end, range->path, range->first, range->end);
+        }
+    }
+    uint32_t end = 0;
+    for (size_t index = 0; index < count; end = ranges[index++].end) {
+        if (ranges[index].first > end) {
+            return FAIL_INPUT(error,
+                              "no part has the samples before those of %s; render --sample-range %u:%u too",
+                              ranges[index].path, end, ranges[index].first);
+        }
+    }
+    return true;
+}
+
+static void add_part(FilmRecord *merged, const FilmRecord *part) {
+    for (size_t pixel = 0; pixel < record_pixel_count(merged); pixel++) {
+        film_pixel_merge(&merged->pixels[pixel], &part->pixels[pixel]);
+    }
+    if (part->reached.ends[0] > merged->reached.ends[0]) {
+        merged->reached = part->reached;
+    }
+}
+
+static bool check_part(const FilmRecord *part, const RenderIdentity *identity, const RenderIdentity *wanted,
+                       Error *error) {
+    return identity_check(identity, wanted, error) &&
+           (!part->cohorts || FAIL_INPUT(error, "an adaptive render cannot be one of several parts"));
+}
+
+// Only one part is in memory beside the sum.
+static bool add_other_parts(char *const *paths, size_t count, const RenderIdentity *identity,
+                            FilmRecord *merged, PartRange *ranges, Error *error) {
+    bool done = true;
+    for (size_t index = 1; done && index < count; index++) {
+        RenderIdentity part_identity;
+        FilmRecord part;
+        done = checkpoint_read(paths[index], &part_identity, &part, error);
+        if (done && !(check_part(merged, identity, identity, error) &&
+                      check_part(&part, &part_identity, identity, error))) {
+            error_prepend(error, "cannot merge %s with %s: ", paths[index], paths[0]);
+            done = false;
+        }
+        if (done) {
+            ranges[index] = (PartRange){paths[index], part.first_sample, part.reached.ends[0]};
+            add_part(merged, &part);
+        }
+        record_free(&part);
+    }
+    return done;
+}
+
+bool checkpoint_merge(char *const *paths, size_t count, RenderIdentity *identity, FilmRecord *merged,
+                      Error *error) {
+    if (!checkpoint_read(paths[0], identity, merged, error)) {
+        return false;
+    }
+    PartRange *ranges = memory_allocate(count, sizeof *ranges, error);
+    if (!ranges) {
+        return false;
+    }
+    ranges[0] = (PartRange){paths[0], merged->first_sample, merged->reached.ends[0]};
+    const bool done =
+        add_other_parts(paths, count, identity, merged, ranges, error) && check_ranges(ranges, count, error);
+    merged->first_sample = 0;
+    free(ranges);
+    return done;
+}

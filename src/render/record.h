@@ -1,0 +1,42 @@
+// All that a film has gathered, in the host's memory: what a checkpoint saves and what parts merge.
+#ifndef RENDER_RECORD_H
+#define RENDER_RECORD_H
+
+#include "image/image.h"
+#include "kernels/film/pixel.h"
+
+// A cohort is the pixels that get the same number of samples. Each deserves half an octave more than the one
+// before. In a uniform render all pixels are in the first.
+enum {
+    COHORT_COUNT = 24
+};
+
+// For each cohort, one past the index of its last sample.
+typedef struct {
+    uint32_t ends[COHORT_COUNT];
+} SampleEnds;
+
+typedef struct {
+    ImageRegion region;
+    uint32_t first_sample;
+    bool is_independent; // whether the sampler's points are
+    SampleEnds reached;
+    uint8_t *cohorts;  // of each pixel; NULL while the render is uniform
+    FilmPixel *pixels; // NULL where only the device needs them
+} FilmRecord;
+
+static inline size_t record_pixel_count(const FilmRecord *record) {
+    return (size_t)record->region.width * record->region.height;
+}
+
+static inline SampleEnds sample_ends_uniform(uint32_t end) {
+    SampleEnds uniform;
+    for (int cohort = 0; cohort < COHORT_COUNT; cohort++) {
+        uniform.ends[cohort] = end;
+    }
+    return uniform;
+}
+
+void record_free(FilmRecord *record);
+
+#endif

@@ -1,0 +1,193 @@
+#include "render/render.h"
+
+#include "base/files.h"
+#include "base/threads.h"
+#include "compile/compile.h"
+#include "render/job.h"
+
+#include <unistd.h>
+
+static uint32_t crop_edge(double fraction, uint32_t side) {
+    return (uint32_t)fmin(fmax(ceil(fraction * side), 0), side);
+}
+
+RenderSettings render_settings_default(const View *view) {
+    const uint32_t left = crop_edge(view->crop.left, view->width);
+    const uint32_t top = crop_edge(view->crop.top, view->height);
+    const uint32_t right = crop_edge(view->crop.right, view->width);
+    const uint32_t bottom = crop_edge(view->crop.bottom, view->height);
+    RenderSettings settings = {.view = *view, .end_sample = view->samples};
+    settings.region =
+        (ImageRegion){left, top, right > left ? right - left : 0, bottom > top ? bottom - top : 0};
+    return settings;
+}
+
+static Pass pass_for(const RenderSettings *settings) {
+    return (Pass){.camera = compile_camera(&settings->view),
+                  .sampler = settings->sampler,
+                  .layer = settings->layer,
+                  .max_depth = settings->view.max_depth,
+                  .camera_medium = settings->view.medium,
+                  .regularize = settings->view.regularize,
+                  .use_generic_kernel = settings->use_generic_kernel};
+}
+
+static FilmResponse response_for(const RenderSettings *settings) {
+    if (settings->layer != LAYER_RADIANCE) {
+        return (FilmResponse){.exposure = 1, .color = transform_identity()};
+    }
+    return (FilmResponse){settings->view.exposure, settings->view.sample_ceiling, settings->view.color};
+}
+
+static bool check_settings(const RenderSettings *settings, Error *error) {
+    if (settings->region.width == 0 || settings->region.height == 0) {
+        return FAIL_INPUT(error, "the crop window holds no pixel of the %ux%u frame", settings->view.width,
+                          settings->view.height);
+    }
+    if (settings->end_sample <= settings->first_sample) {
+        return FAIL_INPUT(error, "there are no samples to render");
+    }
+    return settings->first_sample == 0 || !render_is_adaptive(settings) ||
+           FAIL_INPUT(error, "an adaptive render starts at sample 0");
+}
+
+static bool is_leader(const RenderSettings *settings) {
+    return !settings->team || settings->team->rank == 0;
+}
+
+static bool open_record(Job *job, const Scene *scene, FilmRecord *record, Error *error) {
+    const RenderSettings *settings = job->settings;
+    const char *path = settings->checkpoint_path;
+    *record = (FilmRecord){.region = settings->region,
+                           .first_sample = settings->first_sample,
+                           .is_independent = settings->sampler_is_independent,
+                           .reached = sample_ends_uniform(settings->first_sample)};
+    if (!path || !is_leader(settings)) {
+        return true;
+    }
+    job->identity = render_identity(scene, settings);
+    output_remove_leftovers(path);
+    if (access(path, F_OK) != 0) {
+        return true;
+    }
+    RenderIdentity saved;
+    if (!checkpoint_read(path, &saved, record, error)) {
+        error_append(error, "; to start again, delete it or name another checkpoint");
+        return false;
+    }
+    if (!identity_check(&saved, &job->identity, error) ||
+        (record->first_sample != settings->first_sample &&
+         !FAIL_INPUT(error, "its samples start at %u, not %u", record->first_sample,
+                     settings->first_sample))) {
+        error_prepend(error, "cannot resume from %s: ", path);
+        error_append(error, "; restore that, or name another checkpoint");
+        return false;
+    }
+    return true;
+}
+
+static double samples_in(const Film *film) {
+    const SampleEnds none = sample_ends_uniform(film->record.first_sample);
+    return film_samples_between(film, &none, &film->record.reached);
+}
+
+static bool prepare_job(Job *job, Renderer *renderer, Error *error) {
+    const RenderSettings *settings = job->settings;
+    FilmSettings film_settings = settings->film;
+    film_settings.response = response_for(settings);
+    job->pass = pass_for(settings);
+    FilmRecord record;
+    const bool has_film = open_record(job, &renderer->scene, &record, error) &&
+                          film_create(&job->film, renderer->device, &record, &film_settings, error);
+    record_free(&record);
+    if (!has_film) {
+        return false;
+    }
+    job->resumed_samples = samples_in(&job->film);
+    const bool returns_to_bands = job->film.band_count > 1 && render_is_adaptive(settings);
+    return !(settings->checkpoint_path || settings->team || returns_to_bands) ||
+           film_keep_record(&job->film, error);
+}
+
+// Without a record, each band is finished before the next, and the film's sums never leave the device.
+static bool run_uniformly(Job *job, Error *error) {
+    Film *film = &job->film;
+    const SampleEnds goal = sample_ends_uniform(job->settings->end_sample);
+    job->expected_samples = film_samples_between(film, &film->record.reached, &goal);
+    if (film->record.pixels) {
+        return job_advance(job, &goal, error) && film_develop(film, error);
+    }
+    for (uint32_t band = 0; band < film->band_count; band++) {
+        film_start_band(film, band);
+        if (!job_advance(job, &goal, error) || !film_develop(film, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void collect_result(Film *film, double samples, RenderResult *result) {
+    const FilmTotals totals = film_totals(film);
+    result->mean_samples = samples / (double)record_pixel_count(&film->record);
+    const bool knows_error = film->record.first_sample == 0 && result->mean_samples > 1;
+    result->relative_error = knows_error ? film_relative_error(film) : NAN;
+    result->rays = totals.rays;
+    result->dropped_samples = totals.dropped_samples;
+    result->images = film->images;
+    film->images = (FilmImages){0};
+}
+
+static bool run_job(Job *job, Error *error) {
+    const RenderSettings *settings = job->settings;
+    job_start(job);
+    // Whatever is learnt from a pilot is learnt here: on the clock, by each rank, before the first pass.
+    if (!is_leader(settings)) {
+        return team_serve(job, error);
+    }
+    const bool done = render_is_adaptive(settings)
+                          ? job_run_adaptively(job, error) && film_develop(&job->film, error)
+                          : run_uniformly(job, error);
+    if (!done) {
+        return false;
+    }
+    if (settings->team) {
+        team_dismiss(settings->team);
+    }
+    job->result->render_seconds = job_seconds(job);
+    job->result->resumed_samples = job->resumed_samples / (double)record_pixel_count(&job->film.record);
+    job_save(job);
+    collect_result(&job->film, job->resumed_samples + job->traced_samples, job->result);
+    return true;
+}
+
+bool render(Renderer *renderer, const RenderSettings *settings, RenderResult *result, Error *error) {
+    const double start = clock_seconds();
+    *result = (RenderResult){0};
+    Job job = {.settings = settings, .result = result};
+    bool done = check_settings(settings, error) && prepare_job(&job, renderer, error);
+    result->setup_seconds = clock_seconds() - start;
+    done = done && run_job(&job, error);
+    film_free(&job.film);
+    return done;
+}
+
+bool render_develop_record(FilmRecord *record, const FilmSettings *settings, RenderResult *result,
+                           Error *error) {
+    *result = (RenderResult){0};
+    Film film = {0};
+    Device *device =
+        device_open((DeviceChoice){.kind = DEVICE_CPU, .thread_count = threads_available()}, error);
+    const bool done =
+        device && film_create(&film, device, record, settings, error) && film_develop(&film, error);
+    if (done) {
+        collect_result(&film, samples_in(&film), result);
+    }
+    film_free(&film);
+    record_free(record);
+    device_close(device);
+    return done;
+}
+
+void render_result_free(RenderResult *result) {
+    film_images_free(&result->images);
+}

@@ -1,0 +1,74 @@
+#include "render/renderer.h"
+
+#include "base/threads.h"
+#include "compile/compile.h"
+#include "import/import.h"
+
+#include <string.h>
+#include <strings.h>
+
+typedef struct {
+    Renderer *renderer;
+    const RendererSource *source;
+} Opening;
+
+static bool prepare_scene(Renderer *renderer, const RendererSource *source, Error *error) {
+    const int threads = source->device.thread_count;
+    Scene *scene = &renderer->scene;
+    return import_scene(source->path, threads, scene, &renderer->warnings, error) &&
+           (!source->edit || source->edit(source->edit_context, scene, &renderer->warnings, error)) &&
+           compile_scene(scene, threads, &renderer->compiled, error);
+}
+
+// Starting a card takes about as long as reading a scene, so the two run side by side.
+static bool open_scene_or_device(void *context, size_t index, Error *error) {
+    const Opening *opening = context;
+    if (index == 0) {
+        return prepare_scene(opening->renderer, opening->source, error);
+    }
+    opening->renderer->device = device_open(opening->source->device, error);
+    return opening->renderer->device != NULL;
+}
+
+bool renderer_open(Renderer *renderer, const RendererSource *source, Error *error) {
+    const double start = clock_seconds();
+    *renderer = (Renderer){.scene = scene_empty()};
+    Opening opening = {renderer, source};
+    if (!parallel_try(2, 2, open_scene_or_device, &opening, error) ||
+        !renderer->device->functions->load_scene(renderer->device, &renderer->compiled, error)) {
+        return false;
+    }
+    renderer->load_seconds = clock_seconds() - start;
+    return true;
+}
+
+void renderer_close(Renderer *renderer) {
+    device_close(renderer->device);
+    renderer->device = NULL;
+    compiled_free(&renderer->compiled);
+    scene_free(&renderer->scene);
+}
+
+bool parse_device(const char *text, void *choice, Error *error) {
+    static const char *const names[] = {
+        [DEVICE_AUTO] = "auto", [DEVICE_CPU] = "cpu", [DEVICE_CUDA] = "cuda", [DEVICE_EMULATED] = "emulated"};
+    static const char card_prefix[] = "cuda:";
+    DeviceChoice *device = choice;
+    device->card = 0;
+    for (size_t kind = 0; kind < COUNT_OF(names); kind++) {
+        if (strcasecmp(text, names[kind]) == 0) {
+            device->kind = (DeviceKind)kind;
+            return true;
+        }
+    }
+    if (strncasecmp(text, card_prefix, strlen(card_prefix)) == 0) {
+        const char *number = text + strlen(card_prefix);
+        const size_t digits = strspn(number, "0123456789");
+        if (digits > 0 && digits <= 4 && number[digits] == '\0') {
+            device->kind = DEVICE_CUDA;
+            device->card = (int)strtol(number, NULL, 10);
+            return true;
+        }
+    }
+    return FAIL_INPUT(error, "expected auto, cpu, cuda, cuda:N or emulated");
+}

@@ -1,0 +1,33 @@
+// A scene loaded onto a device, ready to be rendered any number of times.
+#ifndef RENDER_RENDERER_H
+#define RENDER_RENDERER_H
+
+#include "device/device.h"
+
+// Changes an imported scene before it is compiled.
+typedef bool SceneEdit(void *context, Scene *scene, Warnings *warnings, Error *error);
+
+typedef struct {
+    const char *path;
+    DeviceChoice device; // its thread count serves the loading too
+    SceneEdit *edit;     // or NULL
+    void *edit_context;
+} RendererSource;
+
+// It points into itself, so it must not move.
+typedef struct {
+    Scene scene;
+    CompiledScene compiled;
+    Device *device;
+    Warnings warnings;
+    double load_seconds;
+} Renderer;
+
+// Close the renderer also after a failure.
+bool renderer_open(Renderer *renderer, const RendererSource *source, Error *error);
+void renderer_close(Renderer *renderer);
+
+// An option parser: sets the kind and card of the DeviceChoice at `choice`.
+bool parse_device(const char *text, void *choice, Error *error);
+
+#endif
