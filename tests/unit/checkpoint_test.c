@@ -1,0 +1,164 @@
+// Checkpoints: resuming, refusing and merging.
+#include "base/files.h"
+#include "tests/support/painter.h"
+
+#include <unistd.h>
+
+static RenderSettings small_settings(uint32_t samples, const Path *checkpoint) {
+    RenderSettings settings = painter_settings(9, 19, samples);
+    settings.sampler_is_independent = false;
+    settings.checkpoint_path = checkpoint ? checkpoint->text : NULL;
+    return settings;
+}
+
+static void render_and_forget(const RenderSettings *settings) {
+    RenderResult result = painter_render(paint_noise, settings);
+    render_result_free(&result);
+}
+
+static void assert_refused(const RenderSettings *settings, const char *reason) {
+    RenderResult result;
+    Error error = {0};
+    assert_false(painter_try(paint_noise, settings, &result, &error));
+    assert_int_equal(error.kind, ERROR_INPUT);
+    assert_contains(error.message, reason);
+}
+
+static void a_resumed_render_has_the_bits_of_an_unbroken_one(void **state) {
+    const Path checkpoint = scratch_path(state, "film");
+    const uint32_t stops[] = {0, 1, 3, 16, 31, 64, 100};
+    for (size_t stop = 1; stop < COUNT_OF(stops); stop++) {
+        RenderSettings settings = small_settings(stops[stop], NULL);
+        RenderResult unbroken = painter_render(paint_noise, &settings);
+        settings.checkpoint_path = checkpoint.text;
+        settings.film.device_bytes = stop % 2; // by turns in bands and whole
+        RenderResult resumed = painter_render(paint_noise, &settings);
+        assert_same_result(&resumed, &unbroken);
+        assert_near(resumed.resumed_samples, stops[stop - 1], 0);
+        render_result_free(&unbroken);
+        render_result_free(&resumed);
+    }
+}
+
+static void other_settings_are_refused_with_the_reason(void **state) {
+    const Path checkpoint = scratch_path(state, "film");
+    const RenderSettings saved = small_settings(4, &checkpoint);
+    render_and_forget(&saved);
+    RenderSettings others[] = {saved, saved, saved, saved, saved, saved, saved, saved};
+    others[0].seed = 7;
+    others[1].sampler_name = "owen";
+    others[2].view.width = 10;
+    others[3].region.height = 2;
+    others[4].view.max_depth = 99;
+    others[5].view.field_of_view = 12;
+    others[6].view.sample_ceiling = 3;
+    others[7].first_sample = 2;
+    const char *const reasons[] = {"seed is 0, not 7",
+                                   "sampler is random, not owen",
+                                   "resolution is 9x19, not 10x19",
+                                   "crop is 0,0,9,19",
+                                   "maximum depth",
+                                   "another camera",
+                                   "clamp is 0, not 3",
+                                   "start at 0, not 2"};
+    for (size_t index = 0; index < COUNT_OF(others); index++) {
+        assert_refused(&others[index], reasons[index]);
+    }
+}
+
+static void each_cut_and_each_changed_byte_is_noticed(void **state) {
+    const Path checkpoint = scratch_path(state, "film");
+    RenderSettings settings = small_settings(4, &checkpoint);
+    settings.region = (ImageRegion){0, 0, 2, 1};
+    render_and_forget(&settings);
+    Bytes bytes;
+    Error error = {0};
+    assert_succeeds(file_read(checkpoint.text, &bytes, &error), error);
+    for (size_t trial = 1; trial < 2 * bytes.size; trial++) {
+        const bool cuts = trial < bytes.size;
+        bytes.data[trial % bytes.size] ^= cuts ? 0 : 0x10;
+        FILE *stream = fmemopen(bytes.data, cuts ? trial : bytes.size, "rb");
+        RenderIdentity identity;
+        FilmRecord record;
+        assert_false(checkpoint_read_stream(stream, &identity, &record, &error));
+        assert_contains(error.message, cuts ? "cut short" : "checkpoint");
+        record_free(&record);
+        fclose(stream);
+        bytes.data[trial % bytes.size] ^= cuts ? 0 : 0x10;
+    }
+    free(bytes.data);
+}
+
+static void what_a_killed_save_left_is_cleared_away(void **state) {
+    const Path checkpoint = scratch_path(state, "film");
+    const Path leftover = scratch_write(state, ".film.123.part", "");
+    const Path stranger = scratch_write(state, ".film.b.123.part", "");
+    const RenderSettings settings = small_settings(1, &checkpoint);
+    render_and_forget(&settings);
+    assert_int_not_equal(access(leftover.text, F_OK), 0);
+    assert_int_equal(access(stranger.text, F_OK), 0);
+}
+
+static Path render_part(void **state, uint32_t first, uint32_t end, uint32_t seed) {
+    char name[64];
+    snprintf(name, sizeof name, "%u-%u-%u", first, end, seed);
+    const Path path = scratch_path(state, name);
+    RenderSettings settings = small_settings(end, &path);
+    settings.first_sample = first;
+    settings.seed = seed;
+    render_and_forget(&settings);
+    return path;
+}
+
+static void merged_parts_equal_the_whole(void **state) {
+    Path parts[] = {render_part(state, 37, 38, 0), render_part(state, 38, 150, 0),
+                    render_part(state, 0, 3, 0), render_part(state, 3, 37, 0)};
+    char *const paths[] = {parts[0].text, parts[1].text, parts[2].text, parts[3].text};
+    const RenderSettings settings = small_settings(150, NULL);
+    RenderResult whole = painter_render(paint_noise, &settings);
+    RenderIdentity identity;
+    FilmRecord record;
+    RenderResult merged;
+    Error error = {0};
+    assert_succeeds(checkpoint_merge(paths, COUNT_OF(paths), &identity, &record, &error), error);
+    assert_succeeds(render_develop_record(&record, &settings.film, &merged, &error), error);
+    assert_near(merged.mean_samples, 150, 0);
+    assert_near(merged.rays, whole.rays, 0);
+    for (size_t index = 0; index < 3 * image_pixel_count(&whole.images.image); index++) {
+        assert_near(merged.images.image.floats[index] / whole.images.image.floats[index], 1, 2e-7);
+        assert_near(merged.images.variance.floats[index] / whole.images.variance.floats[index], 1, 1e-6);
+    }
+    render_result_free(&whole);
+    render_result_free(&merged);
+}
+
+static void assert_merge_refused(Path first, Path second, const char *reason) {
+    char *const paths[] = {first.text, second.text};
+    RenderIdentity identity;
+    FilmRecord record;
+    Error error = {0};
+    assert_false(checkpoint_merge(paths, COUNT_OF(paths), &identity, &record, &error));
+    assert_contains(error.message, reason);
+    record_free(&record);
+}
+
+static void parts_that_do_not_fit_together_are_refused(void **state) {
+    const Path start = render_part(state, 0, 8, 0);
+    assert_merge_refused(start, start, "overlap");
+    assert_merge_refused(render_part(state, 7, 16, 0), start, "overlap");
+    assert_merge_refused(start, render_part(state, 12, 16, 0), "--sample-range 8:12");
+    assert_merge_refused(start, render_part(state, 8, 16, 1), "seed is 1, not 0");
+    assert_merge_refused(start, scratch_write(state, "text", "hello"), "not an Evenray checkpoint");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(a_resumed_render_has_the_bits_of_an_unbroken_one),
+        scratch_test(other_settings_are_refused_with_the_reason),
+        scratch_test(each_cut_and_each_changed_byte_is_noticed),
+        scratch_test(what_a_killed_save_left_is_cleared_away),
+        scratch_test(merged_parts_equal_the_whole),
+        scratch_test(parts_that_do_not_fit_together_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
