@@ -1,0 +1,137 @@
+// What can be settled only when the whole scene has been read.
+#include "import/pbrt/finish.h"
+
+#include "import/pbrt/material_definitions.h"
+#include "import/pbrt/parameters.h"
+#include "import/pbrt/ply_batch.h"
+#include "import/pbrt/state.h"
+
+static bool check_all_defined(Parser *parser, const Symbols *symbols) {
+    for (size_t index = 0; index < symbols->all.count; index++) {
+        const Symbol *symbol = &symbols->all.items[index];
+        if (symbol->definition == NONE) {
+            return refuse_unknown(parser, symbol->place, symbols->noun, symbol->name,
+                                  symbols_nearest(symbols, symbol->name));
+        }
+    }
+    return true;
+}
+
+static uint32_t resolve_medium(const Parser *parser, uint32_t symbol) {
+    return parser->settings.ignores_media ? NONE : symbols_definition(&parser->media, symbol);
+}
+
+static void resolve_alpha(const Parser *parser, Mesh *mesh) {
+    const ColorSlot alpha =
+        parser->texture_values.items[symbols_definition(&parser->float_textures, mesh->alpha.texture)];
+    mesh->alpha =
+        (FloatSlot){alpha.texture == NONE ? clamp(alpha.value.x, 0, 1) : alpha.value.x, alpha.texture};
+    if (mesh->alpha.texture == NONE && mesh->alpha.value == 1) {
+        mesh->flags &= ~(uint32_t)MESH_HAS_ALPHA;
+    }
+}
+
+static void resolve_geometry(const Parser *parser) {
+    const Scene *scene = parser->scene;
+    for (size_t index = 0; index < scene->meshes.count; index++) {
+        Mesh *mesh = &scene->meshes.items[index];
+        mesh->material =
+            parser->material_definitions.items[symbols_definition(&parser->materials, mesh->material)]
+                .material;
+        mesh->inside_medium = resolve_medium(parser, mesh->inside_medium);
+        mesh->outside_medium = resolve_medium(parser, mesh->outside_medium);
+        if (mesh->alpha.texture != NONE) {
+            resolve_alpha(parser, mesh);
+        }
+        if (scene->materials.items[mesh->material].kind == MATERIAL_INTERFACE) {
+            mesh->emitter = NONE;
+        }
+    }
+    for (size_t index = 0; index < scene->instances.count; index++) {
+        Instance *instance = &scene->instances.items[index];
+        instance->object = symbols_definition(&parser->objects, instance->object);
+    }
+}
+
+// A medium may be defined before the camera, whose position is the origin.
+static void finish_media(Parser *parser) {
+    Scene *scene = parser->scene;
+    if (parser->settings.ignores_media && scene->media.count > 0) {
+        parser_warn(
+            parser, parser->media.all.items[0].place, "ignored media",
+            "as in pbrt, this scene's integrator ignores media; write Integrator \"volpath\" to see them");
+        scene->media.count = 0;
+        scene->medium_cells.count = 0;
+    }
+    for (size_t index = 0; index < scene->media.count; index++) {
+        Transform *from_world = &scene->media.items[index].from_world;
+        from_world->origin = transform_point(from_world, scene->origin);
+    }
+    scene->view.medium = resolve_medium(parser, scene->view.medium);
+}
+
+static bool finish_view(Parser *parser) {
+    View *view = &parser->scene->view;
+    const Settings *settings = &parser->settings;
+    const float duration = view->shutter_close - view->shutter_open;
+    if (duration < 0 || (duration == 0 && parser->version != VERSION_3)) {
+        return REFUSE(parser, settings->camera_place, "\"shutterclose\" must come after \"shutteropen\"");
+    }
+    view->exposure = settings->film_scale * (parser->version == VERSION_3 ? 1 : duration);
+    view->exposure = minimum(view->exposure, LARGEST_VALUE);
+    if (settings->lens_focal_length > 0) {
+        const float width = (float)view->width;
+        const float height = (float)view->height;
+        const float shorter_side = settings->film_diagonal * minimum(width, height) / hypotf(width, height);
+        view->field_of_view =
+            minimum(179, 360 / PI * atanf(shorter_side / (2 * settings->lens_focal_length)));
+    }
+    if (settings->is_unjittered) {
+        view->filter.kind = FILTER_BOX;
+        view->filter.radius = make_vec2(0, 0);
+        view->lens_radius = 0;
+        view->shutter_open += duration / 2;
+        view->shutter_close = view->shutter_open;
+    }
+    return true;
+}
+
+// pbrt-v4 maps every direction to a square. A map twice as wide as high can only be latitude-longitude.
+static bool choose_sphere_mappings(Parser *parser) {
+    const Scene *scene = parser->scene;
+    for (size_t index = 0; index < scene->lights.count; index++) {
+        LightSource *light = &scene->lights.items[index];
+        if (light->image == NONE || light->kind == LIGHT_PROJECTION || light->is_latitude_longitude) {
+            continue;
+        }
+        const SceneImage *image = &scene->images.items[light->image];
+        const uint32_t width = image->pixels.width;
+        const uint32_t height = image->pixels.height;
+        if (width != height && width / 2 != height && (width + 1) / 2 != height) {
+            return FAIL_INPUT(
+                &parser->error,
+                "%s: %s is %u x %u, but a light's map must be square (equal-area) or twice as wide as "
+                "it is high (latitude-longitude)",
+                image->named_at, image->path, width, height);
+        }
+        light->is_latitude_longitude = width != height;
+    }
+    return true;
+}
+
+bool finish_scene(Parser *parser) {
+    if (!parser->is_in_world) {
+        return FAIL_INPUT(&parser->error, "%s has no WorldBegin, so it is not a whole scene",
+                          parser->files.items[0].path);
+    }
+    if (!scopes_close_unfinished(parser, 0) || !check_all_defined(parser, &parser->materials) ||
+        !check_all_defined(parser, &parser->media) || !check_all_defined(parser, &parser->objects) ||
+        !check_all_defined(parser, &parser->float_textures) || !finish_view(parser) ||
+        !build_materials(parser) || !ply_batch_flush(parser)) {
+        return false;
+    }
+    resolve_geometry(parser);
+    finish_media(parser);
+    return scene_read_images(parser->scene, parser->thread_count, &parser->error) &&
+           choose_sphere_mappings(parser);
+}

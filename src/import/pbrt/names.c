@@ -1,0 +1,58 @@
+// A hash table from the names in a scene to numbers, with linear probing.
+#include "import/pbrt/names.h"
+
+#include <string.h>
+#include <zlib.h>
+
+// The name's slot, or the empty one where it belongs.
+static Name *slot_of(const Names *names, const char *text) {
+    size_t slot = crc32_z(0, (const unsigned char *)text, strlen(text));
+    for (;; slot++) {
+        Name *name = &names->slots[slot & (names->slot_count - 1)];
+        if (!name->text || strcmp(name->text, text) == 0) {
+            return name;
+        }
+    }
+}
+
+static bool grow(Names *names, Error *error) {
+    Names grown = {.slot_count = names->slot_count > 0 ? 2 * names->slot_count : 16, .count = names->count};
+    grown.slots = memory_allocate(grown.slot_count, sizeof(Name), error);
+    if (!grown.slots) {
+        return false;
+    }
+    for (size_t slot = 0; slot < names->slot_count; slot++) {
+        if (names->slots[slot].text) {
+            *slot_of(&grown, names->slots[slot].text) = names->slots[slot];
+        }
+    }
+    free(names->slots);
+    *names = grown;
+    return true;
+}
+
+uint32_t names_find(const Names *names, const char *text) {
+    const Name *name = names->count > 0 ? slot_of(names, text) : NULL;
+    return name && name->text ? name->number : NONE;
+}
+
+const char *names_set(Names *names, const char *text, uint32_t number, Error *error) {
+    if (2 * names->count >= names->slot_count && !grow(names, error)) {
+        return NULL;
+    }
+    Name *name = slot_of(names, text);
+    if (!name->text) {
+        name->text = memory_print(error, "%s", text);
+        names->count += name->text != NULL;
+    }
+    name->number = number;
+    return name->text;
+}
+
+void names_free(Names *names) {
+    for (size_t slot = 0; slot < names->slot_count; slot++) {
+        free(names->slots[slot].text);
+    }
+    free(names->slots);
+    *names = (Names){0};
+}

@@ -1,0 +1,252 @@
+// Reads a pbrt file and those that it includes, a directive at a time.
+#include "import/pbrt/pbrt.h"
+
+#include "import/paths.h"
+#include "import/pbrt/directives.h"
+#include "import/pbrt/finish.h"
+#include "import/pbrt/parameters.h"
+#include "import/pbrt/state.h"
+#include "import/source.h"
+
+static bool parse_include(Parser *parser);
+static bool parse_import(Parser *parser);
+
+typedef enum {
+    ANYWHERE,
+    BEFORE_WORLD,
+    IN_WORLD,
+} Section;
+
+// The commonest come first.
+static const struct {
+    const char *name;
+    bool (*parse)(Parser *parser);
+    Section section;
+} DIRECTIVES[] = {
+    {"Shape", parse_shape, IN_WORLD},
+    {"AttributeBegin", parse_attribute_begin, ANYWHERE},
+    {"AttributeEnd", parse_scope_end, ANYWHERE},
+    {"ObjectInstance", parse_object_instance, IN_WORLD},
+    {"NamedMaterial", parse_named_material, IN_WORLD},
+    {"Transform", parse_transform, ANYWHERE},
+    {"ConcatTransform", parse_concat_transform, ANYWHERE},
+    {"Translate", parse_translate, ANYWHERE},
+    {"Rotate", parse_rotate, ANYWHERE},
+    {"Scale", parse_scale, ANYWHERE},
+    {"Material", parse_material, IN_WORLD},
+    {"Accelerator", parse_accelerator, BEFORE_WORLD},
+    {"ActiveTransform", parse_active_transform, ANYWHERE},
+    {"AreaLightSource", parse_area_light_source, IN_WORLD},
+    {"Attribute", parse_attribute, ANYWHERE},
+    {"Camera", parse_camera, BEFORE_WORLD},
+    {"ColorSpace", parse_color_space, ANYWHERE},
+    {"CoordinateSystem", parse_coordinate_system, ANYWHERE},
+    {"CoordSysTransform", parse_coord_sys_transform, ANYWHERE},
+    {"Film", parse_film, BEFORE_WORLD},
+    {"Identity", parse_identity, ANYWHERE},
+    {"Import", parse_import, IN_WORLD},
+    {"Include", parse_include, ANYWHERE},
+    {"Integrator", parse_integrator, BEFORE_WORLD},
+    {"LightSource", parse_light_source, IN_WORLD},
+    {"LookAt", parse_look_at, ANYWHERE},
+    {"MakeNamedMaterial", parse_make_named_material, IN_WORLD},
+    {"MakeNamedMedium", parse_make_named_medium, ANYWHERE},
+    {"MediumInterface", parse_medium_interface, ANYWHERE},
+    {"ObjectBegin", parse_object_begin, IN_WORLD},
+    {"ObjectEnd", parse_object_end, IN_WORLD},
+    {"Option", parse_option, ANYWHERE},
+    {"PixelFilter", parse_pixel_filter, BEFORE_WORLD},
+    {"ReverseOrientation", parse_reverse_orientation, IN_WORLD},
+    {"Sampler", parse_sampler, BEFORE_WORLD},
+    {"Texture", parse_texture, IN_WORLD},
+    {"TransformBegin", parse_transform_begin, ANYWHERE},
+    {"TransformEnd", parse_scope_end, ANYWHERE},
+    {"TransformTimes", parse_transform_times, BEFORE_WORLD},
+    {"WorldBegin", parse_world_begin, BEFORE_WORLD},
+    {"WorldEnd", parse_world_end, IN_WORLD},
+    {0},
+};
+
+// The directive's row, or -1.
+static int parse_directive_name(Parser *parser) {
+    const Token *token = &parser->tokenizer.token;
+    char name[64];
+    if (token->kind != TOKEN_WORD || token->length >= sizeof name ||
+        strspn(token->text, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz") < token->length) {
+        refuse_token(parser, "a directive, such as Shape");
+        return -1;
+    }
+    token_copy(token, name);
+    parser->place = token->place;
+    tokenizer_advance(&parser->tokenizer);
+    return table_choose(parser, NAME_TABLE(DIRECTIVES), name, parser->place, "directive");
+}
+
+static bool parse_directive(Parser *parser) {
+    const int row = parse_directive_name(parser);
+    if (row < 0) {
+        return false;
+    }
+    parser->directive = DIRECTIVES[row].name;
+    if (DIRECTIVES[row].section == (parser->is_in_world ? BEFORE_WORLD : IN_WORLD)) {
+        return REFUSE(parser, parser->place, "%s cannot come %s WorldBegin", parser->directive,
+                      parser->is_in_world ? "after" : "before");
+    }
+    const bool parsed = DIRECTIVES[row].parse(parser);
+    warn_of_unused_parameters(parser);
+    parameter_list_truncate(&parser->parameters, 0);
+    return parsed && parser_is_sound(parser);
+}
+
+static bool read_text(const char *path, Bytes *bytes, Error *error) {
+    if (!source_read(path, bytes, error)) {
+        return false;
+    }
+    return !memchr(bytes->data, 0, bytes->size) ||
+           FAIL_INPUT(error, "%s holds zero bytes, so it is not text or it is UTF-16; save it as UTF-8",
+                      path);
+}
+
+// Takes over `path`.
+static bool parse_file(Parser *parser, char *path, Place included_at) {
+    if (!ARRAY_PUSH(&parser->files, ((SourceFile){path, included_at}), &parser->error)) {
+        free(path);
+        return false;
+    }
+    Bytes bytes = {0};
+    bool parsed = read_text(path, &bytes, &parser->error);
+    if (parsed) {
+        const Tokenizer outer = parser->tokenizer;
+        tokenizer_start(&parser->tokenizer, (const char *)bytes.data, bytes.size,
+                        (uint32_t)parser->files.count - 1);
+        while (parsed && !parser->has_ended && parser->tokenizer.token.kind != TOKEN_END) {
+            parsed = parse_directive(parser);
+        }
+        parser->tokenizer = outer;
+    } else if (included_at.line > 0) {
+        locate_error(parser, included_at);
+    }
+    free(bytes.data);
+    return parsed;
+}
+
+static bool may_include(Parser *parser, const char *path) {
+    int depth = 0;
+    for (Place place = parser->place; place.line > 0; place = parser->files.items[place.file].included_at) {
+        if (strcmp(parser->files.items[place.file].path, path) == 0) {
+            return REFUSE(parser, parser->place, "%s includes itself", path);
+        }
+        depth++;
+    }
+    if (depth > INCLUDE_DEPTH_LIMIT) {
+        return REFUSE(parser, parser->place, "includes nest deeper than the limit of %d",
+                      INCLUDE_DEPTH_LIMIT);
+    }
+    return parser->files.count <= INCLUDE_COUNT_LIMIT ||
+           REFUSE(parser, parser->place,
+                  "the scene passes the limit of %d includes; use ObjectInstance for copies",
+                  INCLUDE_COUNT_LIMIT);
+}
+
+static bool parse_include(Parser *parser) {
+    Argument name;
+    if (!parse_argument(parser, "a file name in quotes", &name)) {
+        return false;
+    }
+    char *path = path_resolve(parser->files.items[0].path, name.text, &parser->error);
+    if (!path) {
+        locate_error(parser, name.place);
+        return false;
+    }
+    if (!may_include(parser, path)) {
+        free(path);
+        return false;
+    }
+    return parse_file(parser, path, parser->place);
+}
+
+static bool parse_import(Parser *parser) {
+    if (!scope_open(parser, SCOPE_IMPORT)) {
+        return false;
+    }
+    const size_t depth = parser->scopes.count;
+    if (!parse_include(parser) || !scopes_close_unfinished(parser, depth)) {
+        return false;
+    }
+    scope_close(parser);
+    return true;
+}
+
+static Parser parser_create(int thread_count, Scene *scene, Warnings *warnings, Version version) {
+    if (version == VERSION_3) {
+        scene->view.filter.kind = FILTER_BOX;
+        scene->view.filter.radius = make_vec2(0.5F, 0.5F);
+    }
+    return (Parser){
+        .scene = scene,
+        .warnings = warnings,
+        .thread_count = thread_count,
+        .version = version,
+        .state = graphics_state_default(),
+        .settings = {.film_scale = 1,
+                     .film_diagonal = DEFAULT_FILM_DIAGONAL,
+                     .end_time = 1,
+                     .ignores_media = version == VERSION_3},
+        .default_material = NONE,
+        .materials.noun = "material",
+        .media.noun = "medium",
+        .objects.noun = "object",
+        .float_textures.noun = "float texture",
+        .color_textures.noun = "spectrum texture",
+    };
+}
+
+static void parser_free(Parser *parser) {
+    for (size_t index = 0; index < parser->files.count; index++) {
+        free(parser->files.items[index].path);
+    }
+    for (size_t index = 0; index < parser->material_definitions.count; index++) {
+        parameter_list_free(&parser->material_definitions.items[index].parameters);
+    }
+    for (size_t index = 0; index < parser->pending_meshes.count; index++) {
+        free(parser->pending_meshes.items[index].path);
+    }
+    free(parser->files.items);
+    free(parser->scopes.items);
+    free(parser->redefinitions.items);
+    free(parser->material_definitions.items);
+    free(parser->texture_values.items);
+    free(parser->coordinate_systems.items);
+    free(parser->pending_meshes.items);
+    parameter_list_free(&parser->parameters);
+    parameter_list_free(&parser->defaults);
+    names_free(&parser->coordinate_system_names);
+    symbols_free(&parser->materials);
+    symbols_free(&parser->media);
+    symbols_free(&parser->objects);
+    symbols_free(&parser->float_textures);
+    symbols_free(&parser->color_textures);
+}
+
+static bool parse_scene(Parser *parser, const char *path) {
+    char *own_path = memory_print(&parser->error, "%s", path);
+    const bool parsed = own_path && parse_file(parser, own_path, (Place){0}) && finish_scene(parser);
+    parser_free(parser);
+    return parsed;
+}
+
+bool pbrt_import(const char *path, int thread_count, Scene *scene, Warnings *warnings, Error *error) {
+    const size_t earlier_warnings = warnings->count;
+    Parser parser = parser_create(thread_count, scene, warnings, VERSION_UNKNOWN);
+    bool parsed = parse_scene(&parser, path);
+    if (!parsed && parser.version == VERSION_3 && parser.error.kind == ERROR_INPUT) {
+        scene_free(scene);
+        warnings->count = earlier_warnings;
+        parser = parser_create(thread_count, scene, warnings, VERSION_3);
+        parsed = parse_scene(&parser, path);
+    }
+    if (!parsed) {
+        *error = parser.error;
+    }
+    return parsed;
+}

@@ -1,0 +1,89 @@
+// Reads a scene's PLY files several at a time, on all threads.
+#include "import/pbrt/ply_batch.h"
+
+#include "base/threads.h"
+#include "import/ply.h"
+
+#include <sys/stat.h>
+
+// They bound the memory that is held twice. Neither depends on the thread count, so the scene does not.
+enum {
+    BATCH_FILE_LIMIT = 1024,
+    BATCH_BYTE_LIMIT = 256 << 20,
+};
+
+typedef struct {
+    const PendingMesh *pending;
+    Triangles triangles;
+    Warnings warnings;
+    Error error;
+} Reading;
+
+static void read_one(void *readings, size_t index, int worker) {
+    (void)worker;
+    Reading *reading = &((Reading *)readings)[index];
+    ply_read(reading->pending->path, &reading->triangles, &reading->warnings, &reading->error);
+}
+
+static bool add_reading(Parser *parser, const Reading *reading) {
+    const PendingMesh *pending = reading->pending;
+    for (size_t index = 0; index < reading->warnings.count; index++) {
+        const Warning *warning = &reading->warnings.items[index];
+        warn(parser->warnings, warning->kind, "%s", warning->message);
+    }
+    if (reading->error.kind != ERROR_NONE) {
+        parser->error = reading->error;
+    } else if (scene_add_triangles(parser->scene, &reading->triangles, &pending->to_world, pending->mesh,
+                                   &parser->error)) {
+        return true;
+    }
+    locate_error(parser, pending->place);
+    return false;
+}
+
+// Growing the arrays once spares copying them for each mesh.
+static bool reserve_room(Parser *parser, const Reading *readings, size_t count) {
+    size_t vertex_count = 0;
+    size_t triangle_count = 0;
+    for (size_t index = 0; index < count; index++) {
+        vertex_count += readings[index].triangles.vertex_count;
+        triangle_count += readings[index].triangles.triangle_count;
+    }
+    return ARRAY_RESERVE(&parser->scene->vertices, vertex_count, &parser->error) &&
+           ARRAY_RESERVE(&parser->scene->primitives, triangle_count, &parser->error);
+}
+
+bool ply_batch_flush(Parser *parser) {
+    const size_t count = parser->pending_meshes.count;
+    Reading *readings = memory_allocate(count, sizeof *readings, &parser->error);
+    if (!readings) {
+        return false;
+    }
+    for (size_t index = 0; index < count; index++) {
+        readings[index].pending = &parser->pending_meshes.items[index];
+    }
+    parallel_for(parser->thread_count, count, read_one, readings);
+
+    bool added = reserve_room(parser, readings, count);
+    for (size_t index = 0; index < count; index++) {
+        added = added && add_reading(parser, &readings[index]);
+        triangles_free(&readings[index].triangles);
+        free(parser->pending_meshes.items[index].path);
+    }
+    free(readings);
+    parser->pending_meshes.count = 0;
+    parser->pending_bytes = 0;
+    return added;
+}
+
+bool ply_batch_add(Parser *parser, PendingMesh pending) {
+    if (!ARRAY_PUSH(&parser->pending_meshes, pending, &parser->error)) {
+        free(pending.path);
+        return false;
+    }
+    struct stat status;
+    parser->pending_bytes += stat(pending.path, &status) == 0 ? (size_t)status.st_size : 0;
+    const bool is_full =
+        parser->pending_meshes.count == BATCH_FILE_LIMIT || parser->pending_bytes >= BATCH_BYTE_LIMIT;
+    return !is_full || ply_batch_flush(parser);
+}

@@ -1,0 +1,53 @@
+// Turns pbrt's spectra and colour spaces into linear sRGB.
+#ifndef IMPORT_PBRT_SPECTRA_H
+#define IMPORT_PBRT_SPECTRA_H
+
+#include "kernels/math/transform.h"
+
+#include <stddef.h>
+
+// The integral of the CIE's y-bar over wavelength in nanometres.
+#define CIE_Y_INTEGRAL 106.857F
+
+// Pairs of a wavelength in nanometres and a value; the wavelengths rise. Zero outside them, linear between.
+typedef struct {
+    const float *pairs;
+    size_t pair_count;
+} Spectrum;
+
+float spectrum_at(Spectrum spectrum, float wavelength);
+
+// The colour of light with this spectrum. A spectrum of 1 everywhere has luminance 1.
+Vec3 spectrum_as_light(Spectrum spectrum);
+
+// The colour of a surface with this spectrum, in daylight. A spectrum of 1 everywhere is white.
+Vec3 spectrum_as_surface(Spectrum spectrum);
+
+// The colour of Planck's spectrum, scaled to peak at 1.
+Vec3 blackbody_color(float kelvin);
+
+Vec3 color_from_xyz(Vec3 xyz);
+
+// A built-in spectrum. For a glass, the colour is its index of refraction at 550 nm.
+typedef struct {
+    const char *name;
+    Vec3 color;
+} NamedSpectrum;
+
+// Ends with a row that has no name.
+extern const NamedSpectrum NAMED_SPECTRA[];
+
+typedef enum {
+    COLOR_SPACE_SRGB,
+    COLOR_SPACE_DCI_P3,
+    COLOR_SPACE_REC2020,
+    COLOR_SPACE_ACES,
+} ColorSpace;
+
+// The result has negative parts if the colour lies outside sRGB.
+Vec3 color_to_srgb(Vec3 color, ColorSpace space);
+
+// The linear map of sRGB that makes light of this temperature white.
+Transform white_balance(float kelvin);
+
+#endif
