@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "import/gltf/gltf.h"
 #include "import/obj/obj.h"
+#include "import/pbrt/pbrt.h"
 #include "import/ply.h"
 #include "import/stage.h"
 
@@ -30,10 +31,8 @@ static const struct {
     const char *extension;
     Importer *import;
 } formats[] = {
-    {".gltf", gltf_import},
-    {".glb", gltf_import},
-    {".obj", obj_import},
-    {".ply", ply_import},
+    {".pbrt", pbrt_import}, {".gltf", gltf_import}, {".glb", gltf_import},
+    {".obj", obj_import},   {".ply", ply_import},
 };
 
 static Importer *importer_of(const char *path) {
