@@ -4,6 +4,7 @@
 
 int command_render(int count, char **arguments);
 int command_merge(int count, char **arguments);
+int command_info(int count, char **arguments);
 int command_diff(int count, char **arguments);
 int command_convert(int count, char **arguments);
 

@@ -15,6 +15,7 @@ typedef struct {
 
 static const Command commands[] = {
     {"render", command_render, "render a scene to an image"},
+    {"info", command_info, "say what a scene holds, and where its camera is"},
     {"diff", command_diff, "say how far an image is from a reference"},
     {"convert", command_convert, "write an image in another format, or regrade it"},
     {"merge", command_merge, "add up the parts of a split render"},
