@@ -1,0 +1,88 @@
+// Scratch files for the fuzzers, and the checks on what they import.
+#include "tests/fuzz/fuzzing.h"
+
+#include "import/import.h"
+
+#include <ftw.h>
+#include <limits.h>
+#include <stdio.h>
+
+static char folder[PATH_MAX];
+
+static void require(bool condition) {
+    if (!condition) {
+        abort();
+    }
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status;
+    (void)kind;
+    (void)walk;
+    return remove(path);
+}
+
+static void remove_folder(void) {
+    nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
+}
+
+const char *fuzz_file(const char *name, const uint8_t *data, size_t size) {
+    if (!folder[0]) {
+        const char *parent = getenv("TMPDIR");
+        snprintf(folder, sizeof folder, "%s/evenray-fuzz-XXXXXX", parent ? parent : "/tmp");
+        require(mkdtemp(folder) && atexit(remove_folder) == 0);
+    }
+    static char path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    // Some file systems flush a file that is truncated and written again.
+    remove(path);
+    FILE *file = fopen(path, "wb");
+    require(file && fwrite(data, 1, size, file) == size && fclose(file) == 0);
+    return path;
+}
+
+void fuzz_check_outcome(bool succeeded, const Error *error) {
+    require(succeeded || (error->kind != ERROR_NONE && error->message[0]));
+}
+
+static bool is_none_or_below(uint32_t index, size_t count) {
+    return index == NONE || index < count;
+}
+
+static void check_scene(const Scene *scene) {
+    for (size_t index = 0; index < scene->primitives.count; index++) {
+        const Primitive *primitive = &scene->primitives.items[index];
+        require(primitive->mesh < scene->meshes.count);
+        const bool is_quadric = scene->meshes.items[primitive->mesh].flags & MESH_QUADRIC;
+        for (int corner = 0; corner < 3; corner++) {
+            require(primitive->corners[corner] <
+                    (is_quadric ? scene->quadrics.count : scene->vertices.count));
+        }
+    }
+    for (size_t index = 0; index < scene->meshes.count; index++) {
+        const Mesh *mesh = &scene->meshes.items[index];
+        require(mesh->material < scene->materials.count && mesh->object < scene->object_count);
+        require(is_none_or_below(mesh->emitter, scene->emitters.count));
+        require(is_none_or_below(mesh->alpha.texture, scene->textures.count));
+        require(is_none_or_below(mesh->inside_medium, scene->media.count));
+    }
+    for (size_t index = 0; index < scene->textures.count; index++) {
+        const Texture *texture = &scene->textures.items[index];
+        require(texture->kind != TEXTURE_IMAGE || texture->image < scene->images.count);
+    }
+    for (size_t index = 0; index < scene->instances.count; index++) {
+        require(scene->instances.items[index].object < scene->object_count);
+    }
+}
+
+void fuzz_import(const char *path) {
+    Scene scene = scene_empty();
+    Warnings warnings = {0};
+    Error error = {0};
+    const bool imported = import_scene(path, 1, &scene, &warnings, &error);
+    fuzz_check_outcome(imported, &error);
+    if (imported) {
+        check_scene(&scene);
+    }
+    scene_free(&scene);
+}

@@ -1,0 +1,15 @@
+// Fuzzes the PFM reader. The other image formats are read by libraries.
+#include "tests/fuzz/fuzzing.h"
+
+#include "image/image.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (size < 2 || data[0] != 'P' || (data[1] != 'F' && data[1] != 'f')) {
+        return 0;
+    }
+    Image image = {0};
+    Error error = {0};
+    fuzz_check_outcome(image_decode(data, size, "image.pfm", &image, &error), &error);
+    image_free(&image);
+    return 0;
+}
