@@ -139,7 +139,7 @@ static bool place_camera(Parser *parser, View *view) {
     return store_coordinate_system(parser, "camera", to_world);
 }
 
-bool parse_camera(Parser *parser) {
+bool directive_camera(Parser *parser) {
     const int type = parse_choice(parser, NAME_TABLE(CAMERAS), "camera");
     if (type < 0 || !parse_parameters(parser, TARGET_NONE)) {
         return false;

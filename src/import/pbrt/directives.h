@@ -6,61 +6,61 @@
 #include "import/pbrt/parser.h"
 
 // transforms.c
-bool parse_identity(Parser *parser);
-bool parse_translate(Parser *parser);
-bool parse_scale(Parser *parser);
-bool parse_rotate(Parser *parser);
-bool parse_look_at(Parser *parser);
-bool parse_transform(Parser *parser);
-bool parse_concat_transform(Parser *parser);
-bool parse_coordinate_system(Parser *parser);
-bool parse_coord_sys_transform(Parser *parser);
-bool parse_active_transform(Parser *parser);
-bool parse_transform_times(Parser *parser);
+bool directive_identity(Parser *parser);
+bool directive_translate(Parser *parser);
+bool directive_scale(Parser *parser);
+bool directive_rotate(Parser *parser);
+bool directive_look_at(Parser *parser);
+bool directive_transform(Parser *parser);
+bool directive_concat_transform(Parser *parser);
+bool directive_coordinate_system(Parser *parser);
+bool directive_coord_sys_transform(Parser *parser);
+bool directive_active_transform(Parser *parser);
+bool directive_transform_times(Parser *parser);
 
 // state.c
-bool parse_world_begin(Parser *parser);
-bool parse_world_end(Parser *parser);
-bool parse_attribute_begin(Parser *parser);
-bool parse_transform_begin(Parser *parser);
-bool parse_scope_end(Parser *parser);
-bool parse_attribute(Parser *parser);
-bool parse_color_space(Parser *parser);
-bool parse_reverse_orientation(Parser *parser);
-bool parse_object_begin(Parser *parser);
-bool parse_object_end(Parser *parser);
-bool parse_object_instance(Parser *parser);
+bool directive_world_begin(Parser *parser);
+bool directive_world_end(Parser *parser);
+bool directive_attribute_begin(Parser *parser);
+bool directive_transform_begin(Parser *parser);
+bool directive_scope_end(Parser *parser);
+bool directive_attribute(Parser *parser);
+bool directive_color_space(Parser *parser);
+bool directive_reverse_orientation(Parser *parser);
+bool directive_object_begin(Parser *parser);
+bool directive_object_end(Parser *parser);
+bool directive_object_instance(Parser *parser);
 
 // camera.c
-bool parse_camera(Parser *parser);
+bool directive_camera(Parser *parser);
 
 // film.c
-bool parse_film(Parser *parser);
-bool parse_pixel_filter(Parser *parser);
+bool directive_film(Parser *parser);
+bool directive_pixel_filter(Parser *parser);
 
 // settings.c
-bool parse_sampler(Parser *parser);
-bool parse_integrator(Parser *parser);
-bool parse_accelerator(Parser *parser);
-bool parse_option(Parser *parser);
+bool directive_sampler(Parser *parser);
+bool directive_integrator(Parser *parser);
+bool directive_accelerator(Parser *parser);
+bool directive_option(Parser *parser);
 
 // shapes.c
-bool parse_shape(Parser *parser);
+bool directive_shape(Parser *parser);
 
 // material_definitions.c
-bool parse_material(Parser *parser);
-bool parse_make_named_material(Parser *parser);
-bool parse_named_material(Parser *parser);
+bool directive_material(Parser *parser);
+bool directive_make_named_material(Parser *parser);
+bool directive_named_material(Parser *parser);
 
 // textures.c
-bool parse_texture(Parser *parser);
+bool directive_texture(Parser *parser);
 
 // lights.c
-bool parse_light_source(Parser *parser);
-bool parse_area_light_source(Parser *parser);
+bool directive_light_source(Parser *parser);
+bool directive_area_light_source(Parser *parser);
 
 // media.c
-bool parse_make_named_medium(Parser *parser);
-bool parse_medium_interface(Parser *parser);
+bool directive_make_named_medium(Parser *parser);
+bool directive_medium_interface(Parser *parser);
 
 #endif

@@ -59,7 +59,7 @@ static void read_sensor(Parser *parser, View *view) {
     view->sample_ceiling = ceiling < LARGEST_VALUE ? maximum(ceiling, 0) : 0;
 }
 
-bool parse_film(Parser *parser) {
+bool directive_film(Parser *parser) {
     enum {
         FILM_RGB,
         FILM_GBUFFER,
@@ -104,7 +104,7 @@ static void read_filter_shape(Parser *parser, Filter *filter) {
     }
 }
 
-bool parse_pixel_filter(Parser *parser) {
+bool directive_pixel_filter(Parser *parser) {
     static const struct {
         const char *name;
         float radius;

@@ -128,7 +128,7 @@ static const struct {
     {0},
 };
 
-bool parse_light_source(Parser *parser) {
+bool directive_light_source(Parser *parser) {
     const int kind = parse_choice(parser, NAME_TABLE(LIGHTS), "light");
     if (kind < 0 || !parse_parameters(parser, TARGET_LIGHT)) {
         return false;
@@ -144,7 +144,7 @@ bool parse_light_source(Parser *parser) {
     return parser_is_sound(parser) && ARRAY_PUSH(&parser->scene->lights, light, &parser->error);
 }
 
-bool parse_area_light_source(Parser *parser) {
+bool directive_area_light_source(Parser *parser) {
     static const char *const types[] = {"diffuse", "area", NULL};
     if (parse_choice(parser, NAME_TABLE(types), "area light") < 0 ||
         !parse_parameters(parser, TARGET_LIGHT)) {

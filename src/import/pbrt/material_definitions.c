@@ -113,7 +113,7 @@ static uint32_t add_nameless(Parser *parser, uint32_t definition) {
                : symbols_add(&parser->materials, NULL, parser->place, definition, &parser->error);
 }
 
-bool parse_material(Parser *parser) {
+bool directive_material(Parser *parser) {
     const int type = parse_choice(parser, NAME_TABLE(MATERIALS), "material");
     if (type < 0 || !parse_parameters(parser, TARGET_MATERIAL)) {
         return false;
@@ -122,7 +122,7 @@ bool parse_material(Parser *parser) {
     return parser->state.material != NONE;
 }
 
-bool parse_make_named_material(Parser *parser) {
+bool directive_make_named_material(Parser *parser) {
     Argument name;
     if (!parse_argument(parser, "a material's name in quotes", &name) ||
         !parse_parameters(parser, TARGET_MATERIAL)) {
@@ -138,7 +138,7 @@ bool parse_make_named_material(Parser *parser) {
     return definition != NONE && define_name(parser, &parser->materials, &name, definition) != NONE;
 }
 
-bool parse_named_material(Parser *parser) {
+bool directive_named_material(Parser *parser) {
     Argument name;
     if (!parse_argument(parser, "a material's name in quotes", &name)) {
         return false;

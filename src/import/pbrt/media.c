@@ -246,7 +246,7 @@ static const struct {
     {0},
 };
 
-bool parse_make_named_medium(Parser *parser) {
+bool directive_make_named_medium(Parser *parser) {
     Argument name;
     if (!parse_argument(parser, "a medium's name in quotes", &name) ||
         !parse_parameters(parser, TARGET_MEDIUM)) {
@@ -274,7 +274,7 @@ static bool parse_medium_name(Parser *parser, uint32_t *symbol) {
     return parser_is_sound(parser);
 }
 
-bool parse_medium_interface(Parser *parser) {
+bool directive_medium_interface(Parser *parser) {
     GraphicsState *state = &parser->state;
     if (!parse_medium_name(parser, &state->inside_medium)) {
         return false;

@@ -8,8 +8,8 @@
 #include "import/pbrt/state.h"
 #include "import/source.h"
 
-static bool parse_include(Parser *parser);
-static bool parse_import(Parser *parser);
+static bool directive_include(Parser *parser);
+static bool directive_import(Parser *parser);
 
 typedef enum {
     ANYWHERE,
@@ -23,47 +23,47 @@ static const struct {
     bool (*parse)(Parser *parser);
     Section section;
 } DIRECTIVES[] = {
-    {"Shape", parse_shape, IN_WORLD},
-    {"AttributeBegin", parse_attribute_begin, ANYWHERE},
-    {"AttributeEnd", parse_scope_end, ANYWHERE},
-    {"ObjectInstance", parse_object_instance, IN_WORLD},
-    {"NamedMaterial", parse_named_material, IN_WORLD},
-    {"Transform", parse_transform, ANYWHERE},
-    {"ConcatTransform", parse_concat_transform, ANYWHERE},
-    {"Translate", parse_translate, ANYWHERE},
-    {"Rotate", parse_rotate, ANYWHERE},
-    {"Scale", parse_scale, ANYWHERE},
-    {"Material", parse_material, IN_WORLD},
-    {"Accelerator", parse_accelerator, BEFORE_WORLD},
-    {"ActiveTransform", parse_active_transform, ANYWHERE},
-    {"AreaLightSource", parse_area_light_source, IN_WORLD},
-    {"Attribute", parse_attribute, ANYWHERE},
-    {"Camera", parse_camera, BEFORE_WORLD},
-    {"ColorSpace", parse_color_space, ANYWHERE},
-    {"CoordinateSystem", parse_coordinate_system, ANYWHERE},
-    {"CoordSysTransform", parse_coord_sys_transform, ANYWHERE},
-    {"Film", parse_film, BEFORE_WORLD},
-    {"Identity", parse_identity, ANYWHERE},
-    {"Import", parse_import, IN_WORLD},
-    {"Include", parse_include, ANYWHERE},
-    {"Integrator", parse_integrator, BEFORE_WORLD},
-    {"LightSource", parse_light_source, IN_WORLD},
-    {"LookAt", parse_look_at, ANYWHERE},
-    {"MakeNamedMaterial", parse_make_named_material, IN_WORLD},
-    {"MakeNamedMedium", parse_make_named_medium, ANYWHERE},
-    {"MediumInterface", parse_medium_interface, ANYWHERE},
-    {"ObjectBegin", parse_object_begin, IN_WORLD},
-    {"ObjectEnd", parse_object_end, IN_WORLD},
-    {"Option", parse_option, ANYWHERE},
-    {"PixelFilter", parse_pixel_filter, BEFORE_WORLD},
-    {"ReverseOrientation", parse_reverse_orientation, IN_WORLD},
-    {"Sampler", parse_sampler, BEFORE_WORLD},
-    {"Texture", parse_texture, IN_WORLD},
-    {"TransformBegin", parse_transform_begin, ANYWHERE},
-    {"TransformEnd", parse_scope_end, ANYWHERE},
-    {"TransformTimes", parse_transform_times, BEFORE_WORLD},
-    {"WorldBegin", parse_world_begin, BEFORE_WORLD},
-    {"WorldEnd", parse_world_end, IN_WORLD},
+    {"Shape", directive_shape, IN_WORLD},
+    {"AttributeBegin", directive_attribute_begin, ANYWHERE},
+    {"AttributeEnd", directive_scope_end, ANYWHERE},
+    {"ObjectInstance", directive_object_instance, IN_WORLD},
+    {"NamedMaterial", directive_named_material, IN_WORLD},
+    {"Transform", directive_transform, ANYWHERE},
+    {"ConcatTransform", directive_concat_transform, ANYWHERE},
+    {"Translate", directive_translate, ANYWHERE},
+    {"Rotate", directive_rotate, ANYWHERE},
+    {"Scale", directive_scale, ANYWHERE},
+    {"Material", directive_material, IN_WORLD},
+    {"Accelerator", directive_accelerator, BEFORE_WORLD},
+    {"ActiveTransform", directive_active_transform, ANYWHERE},
+    {"AreaLightSource", directive_area_light_source, IN_WORLD},
+    {"Attribute", directive_attribute, ANYWHERE},
+    {"Camera", directive_camera, BEFORE_WORLD},
+    {"ColorSpace", directive_color_space, ANYWHERE},
+    {"CoordinateSystem", directive_coordinate_system, ANYWHERE},
+    {"CoordSysTransform", directive_coord_sys_transform, ANYWHERE},
+    {"Film", directive_film, BEFORE_WORLD},
+    {"Identity", directive_identity, ANYWHERE},
+    {"Import", directive_import, IN_WORLD},
+    {"Include", directive_include, ANYWHERE},
+    {"Integrator", directive_integrator, BEFORE_WORLD},
+    {"LightSource", directive_light_source, IN_WORLD},
+    {"LookAt", directive_look_at, ANYWHERE},
+    {"MakeNamedMaterial", directive_make_named_material, IN_WORLD},
+    {"MakeNamedMedium", directive_make_named_medium, ANYWHERE},
+    {"MediumInterface", directive_medium_interface, ANYWHERE},
+    {"ObjectBegin", directive_object_begin, IN_WORLD},
+    {"ObjectEnd", directive_object_end, IN_WORLD},
+    {"Option", directive_option, ANYWHERE},
+    {"PixelFilter", directive_pixel_filter, BEFORE_WORLD},
+    {"ReverseOrientation", directive_reverse_orientation, IN_WORLD},
+    {"Sampler", directive_sampler, BEFORE_WORLD},
+    {"Texture", directive_texture, IN_WORLD},
+    {"TransformBegin", directive_transform_begin, ANYWHERE},
+    {"TransformEnd", directive_scope_end, ANYWHERE},
+    {"TransformTimes", directive_transform_times, BEFORE_WORLD},
+    {"WorldBegin", directive_world_begin, BEFORE_WORLD},
+    {"WorldEnd", directive_world_end, IN_WORLD},
     {0},
 };
 
@@ -148,7 +148,7 @@ static bool may_include(Parser *parser, const char *path) {
                   INCLUDE_COUNT_LIMIT);
 }
 
-static bool parse_include(Parser *parser) {
+static bool directive_include(Parser *parser) {
     Argument name;
     if (!parse_argument(parser, "a file name in quotes", &name)) {
         return false;
@@ -165,12 +165,12 @@ static bool parse_include(Parser *parser) {
     return parse_file(parser, path, parser->place);
 }
 
-static bool parse_import(Parser *parser) {
+static bool directive_import(Parser *parser) {
     if (!scope_open(parser, SCOPE_IMPORT)) {
         return false;
     }
     const size_t depth = parser->scopes.count;
-    if (!parse_include(parser) || !scopes_close_unfinished(parser, depth)) {
+    if (!directive_include(parser) || !scopes_close_unfinished(parser, depth)) {
         return false;
     }
     scope_close(parser);

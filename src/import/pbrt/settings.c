@@ -6,7 +6,7 @@
 #include <strings.h>
 
 // Evenray has samplers of its own, so a scene's gives only the count.
-bool parse_sampler(Parser *parser) {
+bool directive_sampler(Parser *parser) {
     Argument type;
     if (!parse_argument(parser, "a sampler's name in quotes", &type) ||
         !parse_parameters(parser, TARGET_NONE)) {
@@ -46,7 +46,7 @@ static const struct {
     {0},
 };
 
-bool parse_integrator(Parser *parser) {
+bool directive_integrator(Parser *parser) {
     const int type = parse_choice(parser, NAME_TABLE(INTEGRATORS), "integrator");
     if (type < 0 || !parse_parameters(parser, TARGET_NONE)) {
         return false;
@@ -72,7 +72,7 @@ bool parse_integrator(Parser *parser) {
     return parser_is_sound(parser);
 }
 
-bool parse_accelerator(Parser *parser) {
+bool directive_accelerator(Parser *parser) {
     Argument type;
     const bool parsed = parse_argument(parser, "an accelerator's name in quotes", &type) &&
                         parse_parameters(parser, TARGET_NONE);
@@ -104,7 +104,7 @@ static bool parse_option_value(Parser *parser, bool *is_true) {
     return !has_brackets || token_skip(tokenizer, TOKEN_CLOSE_BRACKET) || refuse_token(parser, "']'");
 }
 
-bool parse_option(Parser *parser) {
+bool directive_option(Parser *parser) {
     enum {
         OPTION_DISABLE_PIXEL_JITTER,
         OPTION_FORCE_DIFFUSE,

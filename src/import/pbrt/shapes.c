@@ -308,7 +308,7 @@ static const struct {
     {0},
 };
 
-bool parse_shape(Parser *parser) {
+bool directive_shape(Parser *parser) {
     const int type = parse_choice(parser, NAME_TABLE(SHAPES), "shape");
     if (type < 0 || !parse_parameters(parser, TARGET_SHAPE)) {
         return false;

@@ -74,13 +74,13 @@ uint32_t define_name(Parser *parser, Symbols *symbols, const Argument *name, uin
     return symbols_add(symbols, name->text, name->place, definition, &parser->error);
 }
 
-bool parse_world_begin(Parser *parser) {
+bool directive_world_begin(Parser *parser) {
     parser->is_in_world = true;
     reset_transform(&parser->state);
     return store_coordinate_system(parser, "world", parser->state.transform);
 }
 
-bool parse_world_end(Parser *parser) {
+bool directive_world_end(Parser *parser) {
     const Token *next = &parser->tokenizer.token;
     if (next->kind != TOKEN_END) {
         parser_warn(parser, next->place, "after WorldEnd", "what follows WorldEnd is skipped");
@@ -89,15 +89,15 @@ bool parse_world_end(Parser *parser) {
     return notice_version(parser, VERSION_3);
 }
 
-bool parse_attribute_begin(Parser *parser) {
+bool directive_attribute_begin(Parser *parser) {
     return scope_open(parser, SCOPE_ATTRIBUTES);
 }
 
-bool parse_transform_begin(Parser *parser) {
+bool directive_transform_begin(Parser *parser) {
     return scope_open(parser, parser->version == VERSION_3 ? SCOPE_TRANSFORM : SCOPE_ATTRIBUTES);
 }
 
-bool parse_scope_end(Parser *parser) {
+bool directive_scope_end(Parser *parser) {
     const Scope *scope = parser->scopes.count > 0 ? &parser->scopes.items[parser->scopes.count - 1] : NULL;
     if (scope && scope->kind == SCOPE_OBJECT) {
         return REFUSE(parser, parser->place, "expected ObjectEnd for the ObjectBegin at %s, not %s",
@@ -112,7 +112,7 @@ bool parse_scope_end(Parser *parser) {
     return true;
 }
 
-bool parse_attribute(Parser *parser) {
+bool directive_attribute(Parser *parser) {
     static const char *const targets[] = {
         [TARGET_SHAPE] = "shape",   [TARGET_LIGHT] = "light",     [TARGET_MATERIAL] = "material",
         [TARGET_MEDIUM] = "medium", [TARGET_TEXTURE] = "texture", NULL};
@@ -136,7 +136,7 @@ bool parse_attribute(Parser *parser) {
     return true;
 }
 
-bool parse_color_space(Parser *parser) {
+bool directive_color_space(Parser *parser) {
     static const char *const spaces[] = {[COLOR_SPACE_SRGB] = "srgb",
                                          [COLOR_SPACE_DCI_P3] = "dci-p3",
                                          [COLOR_SPACE_REC2020] = "rec2020",
@@ -149,7 +149,7 @@ bool parse_color_space(Parser *parser) {
     return space >= 0;
 }
 
-bool parse_reverse_orientation(Parser *parser) {
+bool directive_reverse_orientation(Parser *parser) {
     parser->state.is_reversed = !parser->state.is_reversed;
     return true;
 }
@@ -162,7 +162,7 @@ static bool parse_object_name(Parser *parser, Argument *name) {
     return parse_argument(parser, "an object's name in quotes", name);
 }
 
-bool parse_object_begin(Parser *parser) {
+bool directive_object_begin(Parser *parser) {
     Argument name;
     if (!parse_object_name(parser, &name) || !scope_open(parser, SCOPE_OBJECT)) {
         return false;
@@ -171,7 +171,7 @@ bool parse_object_begin(Parser *parser) {
     return parser->state.object != NONE;
 }
 
-bool parse_object_end(Parser *parser) {
+bool directive_object_end(Parser *parser) {
     const Scope *scope = parser->scopes.count > 0 ? &parser->scopes.items[parser->scopes.count - 1] : NULL;
     if (!scope || parser->state.object == NONE) {
         return REFUSE(parser, parser->place, "this ObjectEnd has no ObjectBegin");
@@ -212,7 +212,7 @@ bool add_instance(Parser *parser, uint32_t object) {
     return scene_add_instance(scene, object, &start, motion, &parser->error);
 }
 
-bool parse_object_instance(Parser *parser) {
+bool directive_object_instance(Parser *parser) {
     Argument name;
     if (!parse_object_name(parser, &name)) {
         return false;

@@ -266,7 +266,7 @@ static const struct {
     {0},
 };
 
-bool parse_texture(Parser *parser) {
+bool directive_texture(Parser *parser) {
     static const char *const kinds[] = {"float", "spectrum", "color", "rgb", NULL};
     Argument name;
     if (!parse_argument(parser, "a texture's name in quotes", &name)) {

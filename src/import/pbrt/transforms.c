@@ -53,7 +53,7 @@ static bool append(Parser *parser, Transform step) {
     return append_placement(parser, placement);
 }
 
-bool parse_identity(Parser *parser) {
+bool directive_identity(Parser *parser) {
     for (int time = AT_START; time <= AT_END; time++) {
         if (parser->state.is_active[time]) {
             parser->state.transform.at[time] = identity_placement();
@@ -66,17 +66,17 @@ static Vec3 vector_at(const float *numbers) {
     return make_vec3(numbers[0], numbers[1], numbers[2]);
 }
 
-bool parse_translate(Parser *parser) {
+bool directive_translate(Parser *parser) {
     float offset[3];
     return parse_numbers(parser, offset, 3) && append(parser, transform_translation(vector_at(offset)));
 }
 
-bool parse_scale(Parser *parser) {
+bool directive_scale(Parser *parser) {
     float factors[3];
     return parse_numbers(parser, factors, 3) && append(parser, transform_scaling(vector_at(factors)));
 }
 
-bool parse_rotate(Parser *parser) {
+bool directive_rotate(Parser *parser) {
     float numbers[4];
     if (!parse_numbers(parser, numbers, 4)) {
         return false;
@@ -88,7 +88,7 @@ bool parse_rotate(Parser *parser) {
     return append(parser, transform_rotation(numbers[0], axis));
 }
 
-bool parse_look_at(Parser *parser) {
+bool directive_look_at(Parser *parser) {
     float numbers[9];
     if (!parse_numbers(parser, numbers, 9)) {
         return false;
@@ -104,7 +104,7 @@ bool parse_look_at(Parser *parser) {
     return append_placement(parser, step);
 }
 
-bool parse_concat_transform(Parser *parser) {
+bool directive_concat_transform(Parser *parser) {
     float columns[16];
     if (!parse_numbers(parser, columns, 16)) {
         return false;
@@ -121,8 +121,8 @@ bool parse_concat_transform(Parser *parser) {
     return append(parser, transform_from_columns(columns));
 }
 
-bool parse_transform(Parser *parser) {
-    return parse_identity(parser) && parse_concat_transform(parser);
+bool directive_transform(Parser *parser) {
+    return directive_identity(parser) && directive_concat_transform(parser);
 }
 
 bool store_coordinate_system(Parser *parser, const char *name, TransformPair transform) {
@@ -131,13 +131,13 @@ bool store_coordinate_system(Parser *parser, const char *name, TransformPair tra
            names_set(&parser->coordinate_system_names, name, number, &parser->error);
 }
 
-bool parse_coordinate_system(Parser *parser) {
+bool directive_coordinate_system(Parser *parser) {
     Argument name;
     return parse_argument(parser, "a name in quotes", &name) &&
            store_coordinate_system(parser, name.text, parser->state.transform);
 }
 
-bool parse_coord_sys_transform(Parser *parser) {
+bool directive_coord_sys_transform(Parser *parser) {
     Argument name;
     if (!parse_argument(parser, "a name in quotes", &name)) {
         return false;
@@ -152,7 +152,7 @@ bool parse_coord_sys_transform(Parser *parser) {
     return true;
 }
 
-bool parse_active_transform(Parser *parser) {
+bool directive_active_transform(Parser *parser) {
     const Token *token = &parser->tokenizer.token;
     const bool is_all = token_is(token, "All");
     parser->state.is_active[AT_START] = is_all || token_is(token, "StartTime");
@@ -164,7 +164,7 @@ bool parse_active_transform(Parser *parser) {
     return true;
 }
 
-bool parse_transform_times(Parser *parser) {
+bool directive_transform_times(Parser *parser) {
     float times[2];
     if (!parse_numbers(parser, times, 2)) {
         return false;
