@@ -1,6 +1,7 @@
 // Any bytes as a checkpoint give a record or an error. The checksum is mended first, or little would get past
 // it.
 #include "render/checkpoint.h"
+#include "tests/fuzz/fuzzing.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>
@@ -23,8 +24,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (stream) {
         RenderIdentity identity;
         FilmRecord record;
-        Error error;
-        if (checkpoint_read_stream(stream, &identity, &record, &error)) {
+        Error error = {0};
+        const bool succeeded = checkpoint_read_stream(stream, &identity, &record, &error);
+        fuzz_check_outcome(succeeded, &error);
+        if (succeeded) {
             film_pixel_merge(&record.pixels[0], &record.pixels[record_pixel_count(&record) - 1]);
             identity_check(&identity, &(RenderIdentity){0}, &error);
         }
