@@ -1,16 +1,10 @@
-// Frames a model, and puts it under a studio sky.
+// Gives a model its settings, and a studio sky unless it lights itself.
 #include "import/stage.h"
 
 #include "image/color.h"
+#include "import/framing.h"
 #include "import/studio.h"
-#include "scene/matrix.h"
 #include "scene/pivot.h"
-#include "scene/shapes.h"
-
-// From the front, a little to the right and above, as products are photographed.
-static const Vec3 TOWARDS_CAMERA = {0.42F, 0.34F, 1};
-static const float FIELD_OF_VIEW = 30;
-static const float MARGIN = 1.02F;
 
 // Emitters that would give less radiance than this, spread over all the model's surface, are only ornaments.
 static const double LEAST_MEAN_GLOW = 0.02;
@@ -50,48 +44,6 @@ bool model_tint_by_vertices(Scene *scene, ColorSlot *slot, Error *error) {
     return ARRAY_PUSH(&scene->textures, product, error);
 }
 
-static Vec3 corner_of(const Scene *scene, size_t primitive, int corner) {
-    return scene->vertices.items[scene->primitives.items[primitive].corners[corner]].position;
-}
-
-// Of a ball about `centre` that holds the model, so that it stays in the picture from every side.
-static float reach_from(const Scene *scene, const Box *objects, Vec3 centre) {
-    float reach = 0;
-    for (size_t index = 0; index < scene->primitives.count; index++) {
-        const bool is_placed =
-            scene->meshes.items[scene->primitives.items[index].mesh].object == WORLD_OBJECT;
-        for (int corner = 0; is_placed && corner < 3; corner++) {
-            reach = maximum(length_squared(subtract(corner_of(scene, index, corner), centre)), reach);
-        }
-    }
-    for (uint32_t index = 0; index < scene->instances.count; index++) {
-        const Box box = instance_bounds(scene, index, objects[scene->instances.items[index].object]);
-        const Vec3 farthest = maximum_each(subtract(box.high, centre), subtract(centre, box.low));
-        reach = box_is_empty(box) ? reach : maximum(length_squared(farthest), reach);
-    }
-    return sqrtf(reach);
-}
-
-static bool frame_model(Scene *scene, Error *error) {
-    Box bounds;
-    Box *objects = scene_bounds(scene, &bounds, error) ? scene_object_bounds(scene, error) : NULL;
-    if (!objects) {
-        return false;
-    }
-    const Vec3 centre = box_is_empty(bounds) ? splat(0) : blend_vectors(bounds.low, bounds.high, 0.5F);
-    const float reach = reach_from(scene, objects, centre);
-    free(objects);
-
-    View *view = &scene->view;
-    view->field_of_view = FIELD_OF_VIEW;
-    view->pivot_distance = reach > 0 ? MARGIN * reach / sinf(FIELD_OF_VIEW * PI / 360) : 1;
-    transform_look_at(TOWARDS_CAMERA, splat(0), view->up, &view->to_world);
-    view->to_world.x = negated(view->to_world.x); // camera space is left-handed
-    view->to_world.origin = add_scaled(centre, view->to_world.z, -view->pivot_distance);
-    view->to_world_at_end = view->to_world;
-    return true;
-}
-
 Vec3 model_image_mean(const Image *image, bool decode) {
     const size_t count = image_pixel_count(image);
     const size_t step = (count / MEAN_TEXEL_COUNT) | 1;
@@ -120,9 +72,7 @@ static double mesh_area(const Scene *scene, const Mesh *mesh) {
     double area = 0;
     for (size_t index = mesh->first_primitive; index < mesh->first_primitive + mesh->primitive_count;
          index++) {
-        const Vec3 first = corner_of(scene, index, 0);
-        area += length(
-            cross(subtract(corner_of(scene, index, 1), first), subtract(corner_of(scene, index, 2), first)));
+        area += length(model_triangle_normal(scene, index));
     }
     return area / 2;
 }
@@ -161,6 +111,6 @@ static bool add_studio_sky(Scene *scene, Error *error) {
 }
 
 bool model_stage(Scene *scene, bool has_camera, Error *error) {
-    return (has_camera || frame_model(scene, error)) &&
+    return (has_camera || model_frame(scene, error)) &&
            (lights_itself(scene, has_camera) || add_studio_sky(scene, error));
 }
