@@ -143,7 +143,7 @@ KERNEL void film_develop_pixel(const FilmStep *step, uint32_t index) {
         const double mean = evr_tally_mean(&pixel->channels[channel], count);
         const double variance = film_variance(step, &pixel->channels[channel], pixel->end, &trend);
         means[channel] = (float)mean;
-        variances[channel] = (float)fmin(variance, FLT_MAX);
+        variances[channel] = (float)fmin(variance, (double)FLT_MAX);
         relative_variance += variance * film_error_weight(mean);
     }
     step->means[index] = make_vec3(means[0], means[1], means[2]);
