@@ -38,13 +38,8 @@ static bool copy_texels(LightBuilder *builder, const Image *linear, const SceneI
     for (size_t index = 0; index < count; index++) {
         const float *values = &linear->floats[3 * index];
         const Vec3 color = make_vec3(values[0], values[1], values[2]);
-        if (!is_finite(color)) {
-            return FAIL_INPUT(error,
-                              "%s: the texel in column %zu, row %zu is infinite or not a number, so it "
-                              "cannot give light; repair the image",
-                              file->path, index % linear->width, index / linear->width);
-        }
-        builder->texels.items[builder->texels.count++] = maximum_each(color, splat(0));
+        builder->texels.items[builder->texels.count++] =
+            is_finite(color) ? maximum_each(color, splat(0)) : splat(0);
     }
     return true;
 }

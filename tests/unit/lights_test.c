@@ -223,26 +223,18 @@ static void a_sky_shines_only_inwards_through_its_portal(void **state) {
     }
 }
 
-static float not_a_number(Vec2 point) {
-    return point.x > 0.5F ? NAN : 1;
-}
-
-static void a_broken_sky_is_refused(void **state) {
+static void a_portal_with_no_area_is_refused(void **state) {
     (void)state;
-    const char *causes[] = {"made.pfm: the texel in column 2, row 0", "portal is not a rectangle"};
-    for (int index = 0; index < 2; index++) {
-        Scene scene = scene_empty();
-        LightSource sky = light_source_default(LIGHT_SKY);
-        sky.image = index == 0 ? add_image(&scene, 4, 4, not_a_number) : NONE;
-        sky.has_portal = index == 1;
-        add_source(&scene, sky, transform_identity());
-        Error error = {0};
-        CompiledScene compiled;
-        assert_false(compile_scene(&scene, 1, &compiled, &error));
-        assert_contains(error.message, causes[index]);
-        compiled_free(&compiled);
-        scene_free(&scene);
-    }
+    Scene scene = scene_empty();
+    LightSource sky = light_source_default(LIGHT_SKY);
+    sky.has_portal = true;
+    add_source(&scene, sky, transform_identity());
+    Error error = {0};
+    CompiledScene compiled;
+    assert_false(compile_scene(&scene, 1, &compiled, &error));
+    assert_contains(error.message, "portal is not a rectangle");
+    compiled_free(&compiled);
+    scene_free(&scene);
 }
 
 static Vec3 random_point(uint64_t *seed) {
@@ -317,7 +309,7 @@ int main(void) {
         cmocka_unit_test(skies_suns_and_lamps_add_up),
         cmocka_unit_test(a_skys_illuminance_is_doubled_as_in_pbrt),
         cmocka_unit_test(a_sky_shines_only_inwards_through_its_portal),
-        cmocka_unit_test(a_broken_sky_is_refused),
+        cmocka_unit_test(a_portal_with_no_area_is_refused),
         cmocka_unit_test(the_tree_leaves_no_light_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
