@@ -7,5 +7,6 @@ int command_merge(int count, char **arguments);
 int command_info(int count, char **arguments);
 int command_diff(int count, char **arguments);
 int command_convert(int count, char **arguments);
+int command_compare(int count, char **arguments);
 
 #endif

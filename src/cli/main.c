@@ -19,6 +19,7 @@ static const Command commands[] = {
     {"diff", command_diff, "say how far an image is from a reference"},
     {"convert", command_convert, "write an image in another format, or regrade it"},
     {"merge", command_merge, "add up the parts of a split render"},
+    {"compare", command_compare, "say which sampler is better, and by how much"},
     {NULL, NULL, NULL},
 };
 

@@ -49,7 +49,11 @@ typedef struct {
     size_t finite_pixels; // in both
 } ImagePair;
 
-// The names are for messages. A region of no width means the whole image.
+// The names are for messages, and a region of no width means the whole image.
+bool check_same_size(const Image *reference, const char *reference_name, const Image *image, const char *name,
+                     Error *error);
+bool image_copy_rgb(const Image *source, ImageRegion region, Image *copy,
+                    Error *error); // floats, not decoded
 bool pair_create(ImagePair *pair, const Image *reference, const char *reference_name, const Image *image,
                  const char *name, ImageRegion region, Error *error);
 void pair_free(ImagePair *pair);

@@ -15,11 +15,11 @@ static bool copy_region(const Image *source, ImageRegion region, Image *copy, Er
     return copied;
 }
 
-static bool copy_stored_values(const Image *source, ImageRegion region, Image *copy, Error *error) {
+bool image_copy_rgb(const Image *source, ImageRegion region, Image *copy, Error *error) {
     Image undecoded = *source;
     undecoded.is_encoded = false;
     const bool copied = copy_region(&undecoded, region, copy, error);
-    copy->is_encoded = true;
+    copy->is_encoded = source->is_encoded;
     return copied;
 }
 
@@ -46,20 +46,28 @@ static void remove_bad_pixels(ImagePair *pair) {
     }
 }
 
+bool check_same_size(const Image *reference, const char *reference_name, const Image *image, const char *name,
+                     Error *error) {
+    if (reference->width != image->width || reference->height != image->height) {
+        return FAIL_INPUT(error, "the sizes differ: %s is %ux%u and %s is %ux%u", reference_name,
+                          reference->width, reference->height, name, image->width, image->height);
+    }
+    return true;
+}
+
 bool pair_create(ImagePair *pair, const Image *reference, const char *reference_name, const Image *image,
                  const char *name, ImageRegion region, Error *error) {
     *pair = (ImagePair){.kind = reference->is_encoded != image->is_encoded ? PAIR_MIXED
                                 : image->is_encoded                        ? PAIR_ENCODED
                                                                            : PAIR_LINEAR};
-    if (reference->width != image->width || reference->height != image->height) {
-        return FAIL_INPUT(error, "the sizes differ: %s is %ux%u and %s is %ux%u", reference_name,
-                          reference->width, reference->height, name, image->width, image->height);
+    if (!check_same_size(reference, reference_name, image, name, error)) {
+        return false;
     }
     bool copied = copy_region(reference, region, &pair->reference, error) &&
                   copy_region(image, region, &pair->image, error);
     if (copied && pair->kind == PAIR_ENCODED) {
-        copied = copy_stored_values(reference, region, &pair->stored[0], error) &&
-                 copy_stored_values(image, region, &pair->stored[1], error);
+        copied = image_copy_rgb(reference, region, &pair->stored[0], error) &&
+                 image_copy_rgb(image, region, &pair->stored[1], error);
     }
     if (!copied) {
         pair_free(pair);

@@ -13,6 +13,12 @@ bool path_is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool path_is_same_file(const char *first, const char *second) {
+    struct stat statuses[2];
+    return stat(first, &statuses[0]) == 0 && stat(second, &statuses[1]) == 0 &&
+           statuses[0].st_dev == statuses[1].st_dev && statuses[0].st_ino == statuses[1].st_ino;
+}
+
 static bool is_image_name(const char *name) {
     static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".tga", ".bmp", ".hdr", ".exr", ".pfm"};
     for (size_t index = 0; index < COUNT_OF(extensions); index++) {

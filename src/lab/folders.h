@@ -7,6 +7,7 @@
 typedef ARRAY(char *) NameList;
 
 bool path_is_folder(const char *path);
+bool path_is_same_file(const char *first, const char *second);
 
 // The images in a folder and below it, by their extensions: sorted paths from that folder.
 bool folder_list_images(const char *folder, NameList *names, Error *error);

@@ -1,0 +1,11 @@
+# The sampler lab. `make comparison` redraws the comparison in the README.
+
+$(call objects_of,src/lab/report/html.c): src/lab/report/report.css src/lab/report/report.js
+
+.PHONY: comparison
+comparison: $(BUILD)/evenray
+	$(BUILD)/evenray compare scenes/cornell-box.pbrt --samplers random,halton,zsobol,owen --spp 64 \
+		--resolution 128x128 --picture-spp 16 --device cpu -o $(BUILD)/comparison
+	@mkdir -p images
+	cp $(BUILD)/comparison/convergence.svg images/comparison-convergence.svg
+	cp $(BUILD)/comparison/sheet.png images/comparison-sheet.png

@@ -1,0 +1,11 @@
+// Writes a finished experiment's report, figures and data into its folder.
+#ifndef LAB_REPORT_REPORT_H
+#define LAB_REPORT_REPORT_H
+
+#include "lab/experiment.h"
+
+#define REPORT_NAME "report.html"
+
+bool report_write(const Experiment *experiment, Error *error);
+
+#endif

@@ -1,0 +1,130 @@
+// A race on a scene.
+#include "lab/scene_race.h"
+
+#include "lab/point_table.h"
+#include "lab/progress.h"
+#include "lab/race.h"
+#include "render/render.h"
+
+#include <evenray/version.h>
+#include <stdio.h>
+#include <unistd.h>
+
+typedef struct {
+    Renderer *renderer;
+    Race *race;
+    int threads;
+    bool is_warm;
+} Track;
+
+static bool render_image(const Track *track, const RenderSettings *settings, Image *image, double *seconds,
+                         Error *error) {
+    RenderResult result = {0};
+    const bool rendered = render(track->renderer, settings, &result, error);
+    if (rendered) {
+        *image = result.images.image;
+        result.images.image = (Image){0};
+        *seconds = result.render_seconds;
+        if (result.dropped_samples > 0) {
+            warn(&track->race->warnings, "dropped", "Samples that were not finite were dropped.");
+        }
+    }
+    const bool is_whole = rendered && result.checkpoint_error.kind == ERROR_NONE;
+    if (rendered && !is_whole) {
+        *error = result.checkpoint_error;
+    }
+    render_result_free(&result);
+    return is_whole;
+}
+
+static bool render_request(const Track *track, RunRequest request, Image *image, double *seconds,
+                           Error *error) {
+    RenderSettings settings = render_settings_default(&track->renderer->scene.view);
+    settings.end_sample = request.count;
+    settings.use_generic_kernel = true;
+    const char *our_name = point_source_our_name(request.entrant->source);
+    if (our_name) {
+        return render_choose_sampler(track->renderer, our_name, request.seed, &settings, error) &&
+               render_image(track, &settings, image, seconds, error);
+    }
+    PointTable table;
+    const bool rendered =
+        point_table_open(&table, request, track->renderer->device, track->threads, &settings, error) &&
+        render_image(track, &settings, image, seconds, error);
+    point_table_close(&table);
+    return rendered;
+}
+
+// The first render also loads kernels and fills caches, so it is made twice.
+static bool render_run(void *context, RunRequest request, Image *image, double *seconds, Error *error) {
+    Track *track = context;
+    if (!track->is_warm) {
+        track->is_warm = true;
+        if (!render_request(track, request, image, seconds, error)) {
+            return false;
+        }
+        image_free(image);
+    }
+    return render_request(track, request, image, seconds, error);
+}
+
+static bool take_reference(Race *race, const SceneRace *wanted, const RenderSettings *settings,
+                           Error *error) {
+    const Image *given = wanted->reference;
+    const ImageRegion region = settings->region;
+    const bool is_frame = given->width == settings->view.width && given->height == settings->view.height;
+    if (!is_frame && (given->width != region.width || given->height != region.height)) {
+        return FAIL_INPUT(error, "the sizes differ: %s is %ux%u and the render is %ux%u; set --resolution",
+                          wanted->reference_name, given->width, given->height, region.width, region.height);
+    }
+    snprintf(race->reference_origin, sizeof race->reference_origin, "%s", wanted->reference_name);
+    return image_copy_rgb(given, is_frame ? region : (ImageRegion){0}, &race->reference, error);
+}
+
+static bool make_reference(const Experiment *experiment, const Track *track, RenderSettings *settings,
+                           Error *error) {
+    Race *race = track->race;
+    snprintf(race->reference_origin, sizeof race->reference_origin,
+             "%u samples of %s, with a seed of its own", settings->end_sample, settings->sampler_name);
+    const uint64_t identity =
+        identity_add(race->identity, &settings->end_sample, sizeof settings->end_sample);
+    const ProgressPath finished = progress_path(experiment->folder, identity, ".pfm");
+    const ProgressPath checkpoint = progress_path(experiment->folder, identity, ".checkpoint");
+    Error ignored;
+    if (!image_read(finished.text, &race->reference, &ignored)) {
+        if (experiment->announce) {
+            experiment->announce("the reference", settings->end_sample);
+        }
+        settings->checkpoint_path = checkpoint.text;
+        double seconds;
+        if (!render_image(track, settings, &race->reference, &seconds, error) ||
+            !image_write(finished.text, &race->reference, error)) {
+            return false;
+        }
+        unlink(checkpoint.text);
+    }
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/reference.exr", experiment->folder);
+    return image_write(path, &race->reference, error);
+}
+
+bool scene_race(Experiment *experiment, Renderer *renderer, const SceneRace *wanted, Error *error) {
+    snprintf(experiment->device, sizeof experiment->device, "%s", renderer->device->name);
+    Race *race = experiment_add_race(experiment, wanted->name, error);
+    RenderSettings settings = render_settings_default(&renderer->scene.view);
+    settings.end_sample = wanted->reference_count;
+    if (!race || !progress_make_folder(experiment->folder, error) ||
+        !render_choose_sampler(renderer, NULL, REFERENCE_SEED, &settings, error)) {
+        return false;
+    }
+    const RenderIdentity identity = render_identity(&renderer->scene, &settings);
+    race->identity = identity_add(identity_add_text(0, EVR_VERSION), &identity, sizeof identity);
+    Track track = {.renderer = renderer, .race = race, .threads = experiment->threads};
+    if (!(wanted->reference ? take_reference(race, wanted, &settings, error)
+                            : make_reference(experiment, &track, &settings, error))) {
+        return false;
+    }
+    race->identity = identity_add(race->identity, race->reference.floats,
+                                  3 * sizeof(float) * image_pixel_count(&race->reference));
+    return race_run(experiment, race, render_run, &track, error);
+}

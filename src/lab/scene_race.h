@@ -1,0 +1,17 @@
+// A race on a scene, which is loaded once and rendered on one device.
+#ifndef LAB_SCENE_RACE_H
+#define LAB_SCENE_RACE_H
+
+#include "lab/experiment.h"
+#include "render/renderer.h"
+
+typedef struct {
+    const char *name;
+    const Image *reference; // of the whole frame or of its crop; NULL to have one rendered
+    const char *reference_name;
+    uint32_t reference_count; // of samples, in a reference that is rendered
+} SceneRace;
+
+bool scene_race(Experiment *experiment, Renderer *renderer, const SceneRace *wanted, Error *error);
+
+#endif

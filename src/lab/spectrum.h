@@ -1,0 +1,19 @@
+// The Fourier power spectrum of an image's error, which shows how the error is spread among pixels.
+#ifndef LAB_SPECTRUM_H
+#define LAB_SPECTRUM_H
+
+#include "image/metrics.h"
+
+enum {
+    SPECTRUM_SIDE_LIMIT = 64
+};
+
+// White noise has a power of 1 everywhere.
+typedef struct {
+    Image power; // one channel, square, with frequency 0 at (side / 2, side / 2)
+    double rings[SPECTRUM_SIDE_LIMIT / 2 + 1]; // the mean at each distance from there, up to side / 2
+} Spectrum;
+
+bool spectrum_create(const ImagePair *pair, Spectrum *spectrum, Error *error);
+
+#endif
