@@ -6,6 +6,7 @@
 #include "lab/verdict.h"
 
 #include <evenray/version.h>
+#include <resolv.h>
 #include <stdlib.h>
 
 // The style sheet and the script are files of their own, which the assembler includes.
@@ -23,15 +24,13 @@ static void write_element(FILE *stream, const char *opening, const char *text, c
 }
 
 static void write_base64(FILE *stream, const unsigned char *data, size_t size) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t start = 0; start < size; start += 3) {
-        uint32_t bits = 0;
-        for (size_t index = start; index < start + 3; index++) {
-            bits = bits << 8 | (index < size ? data[index] : 0);
-        }
-        for (size_t digit = 0; digit < 4; digit++) {
-            fputc_unlocked(start + digit <= size ? digits[bits >> (18 - 6 * digit) & 63] : '=', stream);
-        }
+    enum {
+        CHUNK = 3 * 1024
+    };
+    for (size_t start = 0; start < size; start += CHUNK) {
+        char text[4 * CHUNK / 3 + 1];
+        b64_ntop(data + start, size - start < CHUNK ? size - start : CHUNK, text, sizeof text);
+        fputs(text, stream);
     }
 }
 
