@@ -1,0 +1,9 @@
+# `make images` renders each scene of scenes/ into images/: a picture at full size, and a small, converged
+# reference for tests/unit/scenes_test.c. It is work for a GPU.
+
+.PHONY: images scene-models
+images: all
+	tools/render-images $(BUILD)/evenray images
+
+scene-models:
+	$(PYTHON) tools/scene_models.py scenes/models
