@@ -6,11 +6,12 @@
 
 #include <float.h>
 
-// FILM_FOLD runs for each item of a pass, and the others for each pixel of the band.
+// Each runs for each pixel of the band, unless it says otherwise.
 typedef enum {
     FILM_CLEAR,
     FILM_LIST,         // writes `items`
-    FILM_FOLD,         // adds `slots` to the pixels of `items`
+    FILM_GRANULATE,    // for each of `granules`: writes it
+    FILM_FOLD,         // for each pixel of `segments`: adds its `slots`
     FILM_FIND_TRENDS,  // writes `trends`, and each pixel's rays to `figures`
     FILM_DEVELOP,      // reads `trends`; writes `means`, `variances`, and relative variance to `figures`
     FILM_COUNT_DROPS,  // writes `figures`
@@ -23,6 +24,8 @@ enum {
     FILM_POOL_WIDTH = 8, // the pixels that share a trend; no pool lies across two strips
     FILM_POOL_HEIGHT = 4,
     FILM_FOLD_BATCH = 4,
+    FILM_GRANULE_SAMPLES = 4,
+    FILM_SEGMENT_LIMIT = 24,
     FILM_DEMAND_RADIUS = 3,
     FILM_UNIT_DEMAND = 128,
 };
@@ -35,6 +38,16 @@ typedef struct {
     float cost;     // of a sample, in rays
 } PixelNoise;
 
+// A stretch of a pass in which each pixel gets the same samples. The tracer knows only one count for a whole
+// pass, so a pass of several segments is given to it as granules: items of a few samples each.
+typedef struct {
+    uint32_t first_item;
+    uint32_t first_sample;
+    uint32_t samples;
+    uint32_t pixels_before; // in the pass
+    uint32_t first_slot;
+} FilmSegment;
+
 // The pointers are to the device's memory. Arrays of pixels run along the band's rows.
 typedef struct {
     FilmStepKind kind;
@@ -45,9 +58,10 @@ typedef struct {
     FilmPixel *pixels;
 
     PassItem *items;
-    const SampleSlot *slots;
-    uint32_t pass_first_sample;
-    uint32_t samples_per_item;
+    PassItem *granules;
+    SampleSlot *slots;
+    FilmSegment segments[FILM_SEGMENT_LIMIT];
+    uint32_t segment_count;
 
     EvrTrend *trends;
     Vec3 *means;
@@ -72,12 +86,29 @@ KERNEL PassItem film_item(const FilmStep *step, uint32_t index) {
     return item;
 }
 
+KERNEL PassItem film_granule(const FilmStep *step, uint32_t index) {
+    const uint32_t slot = index * FILM_GRANULE_SAMPLES;
+    const FilmSegment *segment = &step->segments[step->segment_count - 1];
+    while (segment->first_slot > slot) {
+        segment--;
+    }
+    PassItem granule = step->items[segment->first_item + (slot - segment->first_slot) / segment->samples];
+    granule.first_sample = segment->first_sample + (slot - segment->first_slot) % segment->samples;
+    return granule;
+}
+
 KERNEL void film_fold(const FilmStep *step, uint32_t index) {
-    const PassItem item = step->items[index];
+    const FilmSegment *segment = &step->segments[step->segment_count - 1];
+    while (segment->pixels_before > index) {
+        segment--;
+    }
+    const uint32_t within = index - segment->pixels_before;
+    const PassItem item = step->items[segment->first_item + within];
     FilmPixel *home = &step->pixels[(item.y - step->top) * step->width + (item.x - step->left)];
     FilmPixel pixel = *home;
-    const uint32_t count = step->samples_per_item;
-    const SampleSlot *slots = step->slots + (size_t)index * count;
+    const uint32_t first_sample = segment->first_sample;
+    const uint32_t count = segment->samples;
+    const SampleSlot *slots = step->slots + segment->first_slot + (size_t)within * count;
     for (uint32_t first = 0; first < count; first += FILM_FOLD_BATCH) {
         // Fetched together, the slots of a batch cost a GPU thread one wait for memory.
         SampleSlot batch[FILM_FOLD_BATCH];
@@ -88,7 +119,7 @@ KERNEL void film_fold(const FilmStep *step, uint32_t index) {
         UNROLLED
         for (uint32_t lane = 0; lane < FILM_FOLD_BATCH; lane++) {
             if (first + lane < count) {
-                film_pixel_add(&pixel, &step->response, step->pass_first_sample + first + lane, batch[lane]);
+                film_pixel_add(&pixel, &step->response, first_sample + first + lane, batch[lane]);
             }
         }
     }
@@ -191,6 +222,9 @@ KERNEL void film_step_run(const FilmStep *step, uint32_t index) {
         break;
     case FILM_LIST:
         step->items[index] = film_item(step, index);
+        break;
+    case FILM_GRANULATE:
+        step->granules[index] = film_granule(step, index);
         break;
     case FILM_FOLD:
         film_fold(step, index);

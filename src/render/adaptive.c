@@ -124,7 +124,7 @@ static SampleEnds goal_at_scale(const Job *job, double scale) {
     SampleEnds goal = job->film.record.reached;
     for (int cohort = 0; cohort < COHORT_COUNT; cohort++) {
         const double wanted = fmax(scale * cohort_share(cohort), 1);
-        const double grain = exp2(fmax(floor(log2(wanted)) - 3, 0));
+        const double grain = fmax(exp2(floor(log2(wanted)) - 3), FILM_GRANULE_SAMPLES);
         const double rounded = fmin(round(wanted / grain) * grain, job->settings->end_sample);
         goal.ends[cohort] = (uint32_t)fmax(rounded, goal.ends[cohort]);
     }

@@ -3,23 +3,18 @@
 #include <string.h>
 
 enum {
-    SLOT_LIMIT = 1 << 25,
-    // With this many samples in a row, reading and writing a pixel costs little beside its slots.
-    SAMPLES_PER_VISIT = 64,
+    SLOT_LIMIT = 40 << 20,
     ARRAY_ALIGNMENT = 256,
 };
 
 static const size_t default_device_bytes = 2000000000;
+static const size_t granule_bytes_per_slot = sizeof(PassItem) / FILM_GRANULE_SAMPLES;
 static const size_t bytes_per_pixel =
     sizeof(FilmPixel) + sizeof(PassItem) + sizeof(EvrTrend) + 2 * sizeof(Vec3) + sizeof(double);
 
-static uint32_t divide_rounding_up(uint32_t dividend, uint32_t divisor) {
-    return dividend / divisor + (dividend % divisor != 0);
-}
-
 static void divide_into_bands(Film *film) {
     const ImageRegion region = film->record.region;
-    const size_t slot_bytes = film->settings.pass_slots * sizeof(SampleSlot);
+    const size_t slot_bytes = film->settings.pass_slots * (sizeof(SampleSlot) + granule_bytes_per_slot);
     const size_t room =
         film->settings.device_bytes > slot_bytes ? film->settings.device_bytes - slot_bytes : 0;
     const size_t strips_in_room = room / (bytes_per_pixel * region.width * FILM_STRIP_ROWS);
@@ -48,13 +43,14 @@ static bool allocate_on_device(Film *film, Error *error) {
     const size_t variances = append_array(&size, count * sizeof(Vec3));
     const size_t figures = append_array(&size, count * sizeof(double));
     const size_t slots = append_array(&size, film->settings.pass_slots * sizeof(SampleSlot));
+    const size_t granules = append_array(&size, film->settings.pass_slots * granule_bytes_per_slot);
     film->memory = film->device->functions->allocate(film->device, size, error);
     if (!film->memory) {
         return false;
     }
     film->memory_size = size;
-    film->slots = (SampleSlot *)(film->memory + slots);
-    film->step.slots = film->slots;
+    film->step.slots = (SampleSlot *)(film->memory + slots);
+    film->step.granules = (PassItem *)(film->memory + granules);
     film->step.pixels = (FilmPixel *)(film->memory + pixels);
     film->step.items = (PassItem *)(film->memory + items);
     film->step.trends = (EvrTrend *)(film->memory + trends);
@@ -227,61 +223,6 @@ bool film_hold(Film *film, uint32_t band, Error *error) {
     film->step.top = film->record.region.y + band * film->band_rows;
     film->step.height = rows_of_band(film, band);
     return load_pixels(film, error) && film_list_items(film, error);
-}
-
-static bool run_pass(Film *film, Pass pass, PassItem *items, Error *error) {
-    Device *device = film->device;
-    pass.items = items;
-    pass.slots = film->slots;
-    FilmStep fold = film->step;
-    fold.kind = FILM_FOLD;
-    fold.items = items;
-    fold.pass_first_sample = pass.first_sample;
-    fold.samples_per_item = pass.samples_per_item;
-    const FilmSettings *settings = &film->settings;
-    return (!settings->before_pass || settings->before_pass(settings->hook_context, device, &pass, error)) &&
-           device->functions->trace(device, &pass, error) &&
-           device->functions->film_step(device, &fold, pass.item_count, error);
-}
-
-// Passes are made equal, because a small last one would leave most of a GPU idle.
-static bool expose_items(Film *film, Pass pass, PassItem *items, uint32_t count, uint32_t end, Error *error) {
-    const uint32_t slots = film->settings.pass_slots;
-    const uint32_t samples_to_fill = slots / count / SAMPLES_PER_VISIT * SAMPLES_PER_VISIT;
-    const uint32_t most_samples =
-        samples_to_fill > 0 ? samples_to_fill : film_at_most(SAMPLES_PER_VISIT, slots);
-    for (; pass.first_sample < end; pass.first_sample += pass.samples_per_item) {
-        pass.samples_per_item = film_at_most(end - pass.first_sample, most_samples);
-        const uint32_t pass_count = divide_rounding_up(count, slots / pass.samples_per_item);
-        const uint32_t items_per_pass = divide_rounding_up(count, pass_count);
-        for (uint32_t first = 0; first < count; first += items_per_pass) {
-            pass.item_count = film_at_most(count - first, items_per_pass);
-            if (!run_pass(film, pass, items + first, error)) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-bool film_expose(Film *film, const Pass *pass, const SampleEnds *from, const SampleEnds *to, Error *error) {
-    for (uint32_t band = film->first_band; band < film->end_band; band++) {
-        if (!film_hold(film, band, error)) {
-            return false;
-        }
-        film->record_is_stale = true;
-        for (int cohort = 0; cohort < COHORT_COUNT; cohort++) {
-            const uint32_t start = film->cohort_starts[cohort];
-            const uint32_t count = film->cohort_starts[cohort + 1] - start;
-            Pass first = *pass;
-            first.first_sample = from->ends[cohort];
-            if (count > 0 &&
-                !expose_items(film, first, film->step.items + start, count, to->ends[cohort], error)) {
-                return false;
-            }
-        }
-    }
-    return film->device->functions->wait(film->device, error);
 }
 
 double film_samples_between(const Film *film, const SampleEnds *from, const SampleEnds *to) {

@@ -50,7 +50,6 @@ typedef struct {
     uint32_t cohort_starts[COHORT_COUNT + 1]; // in the held band's items
     unsigned char *memory;                    // on the device, shared out in `step`
     size_t memory_size;
-    SampleSlot *slots;
     FilmStep step;
 } Film;
 
@@ -92,6 +91,10 @@ FilmTotals film_totals(const Film *film);
 
 // The root of the mean, over pixels and channels, of variance / (value^2 + 0.01), when last measured.
 double film_relative_error(const Film *film);
+
+static inline uint32_t divide_rounding_up(uint32_t dividend, uint32_t divisor) {
+    return dividend / divisor + (dividend % divisor != 0);
+}
 
 static inline size_t film_held_pixels(const Film *film) {
     return (size_t)film->step.width * film->step.height;

@@ -96,10 +96,13 @@ static double samples_for_step(const Job *job) {
     return fmax(job->samples_per_second * fmin(usual, fmin(until_save, job_seconds_left(job))), 1);
 }
 
-static SampleEnds part_of_the_way(const SampleEnds *from, const SampleEnds *to, double fraction) {
-    SampleEnds between = *from;
+// Cohorts advance by whole granules, so that they can share passes.
+static SampleEnds part_of_the_way(const FilmRecord *record, const SampleEnds *to, double fraction) {
+    const double grain = record->cohorts ? FILM_GRANULE_SAMPLES : 1;
+    SampleEnds between = record->reached;
     for (int cohort = 0; cohort < COHORT_COUNT; cohort++) {
-        between.ends[cohort] += (uint32_t)ceil(fraction * (to->ends[cohort] - from->ends[cohort]));
+        const double distance = to->ends[cohort] - between.ends[cohort];
+        between.ends[cohort] += (uint32_t)fmin(ceil(fraction * distance / grain) * grain, distance);
     }
     return between;
 }
@@ -108,7 +111,7 @@ static bool take_step(Job *job, const SampleEnds *goal, Error *error) {
     Film *film = &job->film;
     SampleEnds *reached = &film->record.reached;
     const double fraction = fmin(samples_for_step(job) / film_samples_between(film, reached, goal), 1);
-    const SampleEnds next = part_of_the_way(reached, goal, fraction);
+    const SampleEnds next = part_of_the_way(&film->record, goal, fraction);
     const double start = clock_seconds();
     if (!(job->settings->team ? team_expose(job, &next, error)
                               : film_expose(film, &job->pass, reached, &next, error))) {

@@ -95,6 +95,11 @@ static bool prepare_job(Job *job, Renderer *renderer, Error *error) {
     const RenderSettings *settings = job->settings;
     FilmSettings film_settings = settings->film;
     film_settings.response = response_for(settings);
+    if (film_settings.pass_slots == 0) {
+        const double samples =
+            (double)settings->region.width * settings->region.height * settings->end_sample;
+        film_settings.pass_slots = (uint32_t)fmin(samples, renderer->device->pass_slots);
+    }
     job->pass = pass_for(settings);
     FilmRecord record;
     const bool has_film = open_record(job, &renderer->scene, &record, error) &&

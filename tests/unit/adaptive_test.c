@@ -63,6 +63,23 @@ static void rare_bright_paths_do_not_darken_the_image(void **state) {
     assert_near(mean, 1, 0.01); // more than three standard errors
 }
 
+static Vec3 paint_index(uint32_t x, uint32_t y, uint32_t index, float random) {
+    return make_vec3(paint_noisy_quarter(x, y, index, random).x, 1e-6f * (float)index, (float)(x + SIDE * y));
+}
+
+static void each_pixel_gets_the_start_of_its_own_sequence(void **state) {
+    (void)state;
+    RenderSettings settings = adaptive_settings(0.02);
+    settings.film.pass_slots = 50000;
+    RenderResult result = painter_render(paint_index, &settings);
+    for (size_t pixel = 0; pixel < SIDE * SIDE; pixel++) {
+        const float *color = &result.images.image.floats[3 * pixel];
+        assert_near(1e6 * color[1], (result.images.counts.floats[pixel] - 1) / 2, 1e-3);
+        assert_near(color[2], (double)pixel, 0);
+    }
+    render_result_free(&result);
+}
+
 static void no_pixel_passes_the_most_samples(void **state) {
     (void)state;
     const uint32_t limits[] = {1, 5, 16, 100};
@@ -104,6 +121,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_target_is_met_with_half_the_uniform_samples),
         cmocka_unit_test(rare_bright_paths_do_not_darken_the_image),
+        cmocka_unit_test(each_pixel_gets_the_start_of_its_own_sequence),
         cmocka_unit_test(no_pixel_passes_the_most_samples),
         cmocka_unit_test(a_time_limit_that_is_already_over_leaves_one_sample),
         scratch_test(an_adaptive_render_resumes_to_a_smaller_error),

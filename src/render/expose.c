@@ -1,0 +1,121 @@
+// Cutting a range of samples into passes. Each pass ends with a GPU partly idle, so they are few and full.
+#include "render/film.h"
+
+// With this many samples in a row, reading and writing a pixel costs little beside its slots.
+enum {
+    SAMPLES_PER_VISIT = 64
+};
+
+_Static_assert((int)COHORT_COUNT <= (int)FILM_SEGMENT_LIMIT, "all cohorts may share one pass");
+
+// The next pass, as it fills with segments.
+typedef struct {
+    Film *film;
+    const Pass *pattern;
+    FilmStep step;
+    uint32_t pixel_count;
+    uint32_t slot_count;
+} Batch;
+
+static void add_segment(Batch *batch, uint32_t first_item, uint32_t item_count, uint32_t first_sample,
+                        uint32_t samples) {
+    batch->step.segments[batch->step.segment_count++] =
+        (FilmSegment){first_item, first_sample, samples, batch->pixel_count, batch->slot_count};
+    batch->pixel_count += item_count;
+    batch->slot_count += item_count * samples;
+}
+
+static bool run_step(Batch *batch, FilmStepKind kind, uint32_t count, Error *error) {
+    Device *device = batch->film->device;
+    batch->step.kind = kind;
+    return device->functions->film_step(device, &batch->step, count, error);
+}
+
+static Pass pass_of(const Batch *batch) {
+    const FilmSegment *first = &batch->step.segments[0];
+    const bool is_alone = batch->step.segment_count == 1;
+    Pass pass = *batch->pattern;
+    pass.items = is_alone ? batch->step.items + first->first_item : batch->step.granules;
+    pass.first_sample = is_alone ? first->first_sample : 0;
+    pass.samples_per_item = is_alone ? first->samples : FILM_GRANULE_SAMPLES;
+    pass.item_count = batch->slot_count / pass.samples_per_item;
+    pass.slots = batch->step.slots;
+    return pass;
+}
+
+// Traces and folds the batch, and empties it.
+static bool run_batch(Batch *batch, Error *error) {
+    if (batch->step.segment_count == 0) {
+        return true;
+    }
+    Device *device = batch->film->device;
+    const FilmSettings *settings = &batch->film->settings;
+    Pass pass = pass_of(batch);
+    const bool done =
+        (batch->step.segment_count == 1 || run_step(batch, FILM_GRANULATE, pass.item_count, error)) &&
+        (!settings->before_pass || settings->before_pass(settings->hook_context, device, &pass, error)) &&
+        device->functions->trace(device, &pass, error) &&
+        run_step(batch, FILM_FOLD, batch->pixel_count, error);
+    batch->step.segment_count = 0;
+    batch->pixel_count = 0;
+    batch->slot_count = 0;
+    return done;
+}
+
+// In passes of its own, of equal size.
+static bool expose_alone(Film *film, const Pass *pass, int cohort, uint32_t from, uint32_t to, Error *error) {
+    const uint32_t start = film->cohort_starts[cohort];
+    const uint32_t count = film->cohort_starts[cohort + 1] - start;
+    const uint32_t slots = film->settings.pass_slots;
+    const uint32_t most_samples =
+        slots / count > SAMPLES_PER_VISIT ? slots / count : film_at_most(SAMPLES_PER_VISIT, slots);
+    Batch batch = {.film = film, .pattern = pass, .step = film->step};
+    for (uint32_t visits = divide_rounding_up(to - from, most_samples); visits > 0; visits--) {
+        const uint32_t samples = divide_rounding_up(to - from, visits);
+        const uint32_t items_per_pass = divide_rounding_up(count, divide_rounding_up(count, slots / samples));
+        for (uint32_t first = 0; first < count; first += items_per_pass) {
+            add_segment(&batch, start + first, film_at_most(count - first, items_per_pass), from, samples);
+            if (!run_batch(&batch, error)) {
+                return false;
+            }
+        }
+        from += samples;
+    }
+    return true;
+}
+
+// Cohorts that are small enough share passes.
+static bool expose_held_band(Film *film, const Pass *pass, const SampleEnds *from, const SampleEnds *to,
+                             Error *error) {
+    Batch shared = {.film = film, .pattern = pass, .step = film->step};
+    for (int cohort = 0; cohort < COHORT_COUNT; cohort++) {
+        const uint32_t start = film->cohort_starts[cohort];
+        const uint32_t count = film->cohort_starts[cohort + 1] - start;
+        const uint32_t samples = to->ends[cohort] - from->ends[cohort];
+        const uint64_t slots = (uint64_t)count * samples;
+        if (slots == 0) {
+            continue;
+        }
+        if (slots > film->settings.pass_slots || samples % FILM_GRANULE_SAMPLES != 0) {
+            if (!expose_alone(film, pass, cohort, from->ends[cohort], to->ends[cohort], error)) {
+                return false;
+            }
+            continue;
+        }
+        if (shared.slot_count + slots > film->settings.pass_slots && !run_batch(&shared, error)) {
+            return false;
+        }
+        add_segment(&shared, start, count, from->ends[cohort], samples);
+    }
+    return run_batch(&shared, error);
+}
+
+bool film_expose(Film *film, const Pass *pass, const SampleEnds *from, const SampleEnds *to, Error *error) {
+    for (uint32_t band = film->first_band; band < film->end_band; band++) {
+        if (!film_hold(film, band, error) || !expose_held_band(film, pass, from, to, error)) {
+            return false;
+        }
+        film->record_is_stale = true;
+    }
+    return film->device->functions->wait(film->device, error);
+}
