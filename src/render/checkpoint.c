@@ -91,7 +91,7 @@ static bool read_header(FILE *stream, Header *header, Error *error) {
 
 static bool check_length(FILE *stream, const Header *header, size_t pixel_count, Error *error) {
     const size_t pixel_size = sizeof(FilmPixel) + (header->flags & FLAG_COHORTS ? 1 : 0);
-    const long long expected = (long long)(sizeof *header + pixel_count * pixel_size);
+    const long long expected = (long long)sizeof *header + (long long)pixel_count * (long long)pixel_size;
     const long long length = fseeko(stream, 0, SEEK_END) == 0 ? ftello(stream) : -1;
     if (length < 0 || fseeko(stream, sizeof *header, SEEK_SET) != 0) {
         return FAIL_SYSTEM(error, "%s", strerror(errno));

@@ -5,6 +5,8 @@
 #include "device/device.h"
 #include "render/record.h"
 
+#include <assert.h>
+
 // May change a pass before it is traced, such as to give its sampler a table of points. The pass's items are
 // on the device; its samples run from first_sample for samples_per_item.
 typedef bool PassHook(void *context, Device *device, Pass *pass, Error *error);
@@ -93,6 +95,7 @@ FilmTotals film_totals(const Film *film);
 double film_relative_error(const Film *film);
 
 static inline uint32_t divide_rounding_up(uint32_t dividend, uint32_t divisor) {
+    assert(divisor > 0);
     return dividend / divisor + (dividend % divisor != 0);
 }
 

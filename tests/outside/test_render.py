@@ -44,7 +44,8 @@ def command(*words, program=EVENRAY):
 
 
 def run(words, status=0, **options):
-    done = subprocess.run([str(word) for word in words], capture_output=True, text=True, timeout=120, **options)
+    words = [str(word) for word in words]
+    done = subprocess.run(words, capture_output=True, text=True, timeout=120, check=False, **options)
     assert done.returncode == status, done.stderr
     return done
 
@@ -191,7 +192,7 @@ def test_one_failing_rank_ends_the_job():
 
 def test_denoising_lowers_the_error_or_says_how_to_get_it():
     words = command("--resolution", "64x48", "--spp", 2, "--denoise", "-o", "denoised.pfm")
-    done = subprocess.run(words, capture_output=True, text=True, timeout=120)
+    done = subprocess.run(words, capture_output=True, text=True, timeout=120, check=False)
     if done.returncode != 0:
         assert done.returncode == 3 and "conda-forge" in done.stderr and not os.path.exists("denoised.pfm")
         pytest.skip("Open Image Denoise is not installed")

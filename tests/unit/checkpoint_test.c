@@ -76,7 +76,8 @@ static void each_cut_and_each_changed_byte_is_noticed(void **state) {
     assert_succeeds(file_read(checkpoint.text, &bytes, &error), error);
     for (size_t trial = 1; trial < 2 * bytes.size; trial++) {
         const bool cuts = trial < bytes.size;
-        bytes.data[trial % bytes.size] ^= cuts ? 0 : 0x10;
+        const size_t place = cuts ? trial : trial - bytes.size;
+        bytes.data[place] ^= cuts ? 0 : 0x10;
         FILE *stream = fmemopen(bytes.data, cuts ? trial : bytes.size, "rb");
         RenderIdentity identity;
         FilmRecord record;
@@ -84,7 +85,7 @@ static void each_cut_and_each_changed_byte_is_noticed(void **state) {
         assert_contains(error.message, cuts ? "cut short" : "checkpoint");
         record_free(&record);
         fclose(stream);
-        bytes.data[trial % bytes.size] ^= cuts ? 0 : 0x10;
+        bytes.data[place] ^= cuts ? 0 : 0x10;
     }
     free(bytes.data);
 }
