@@ -2,6 +2,8 @@
 
 $(call objects_of,src/lab/report/html.c): src/lab/report/report.css src/lab/report/report.js
 
+FUZZ_SOURCES += src/lab/point_file.c
+
 .PHONY: comparison
 comparison: $(BUILD)/evenray
 	$(BUILD)/evenray compare scenes/cornell-box.pbrt --samplers random,halton,zsobol,owen --spp 64 \

@@ -32,11 +32,11 @@ typedef struct {
     double error;   // by the metric, but MSE for RMSE, and 1 - SSIM for SSIM
     double squared; // MSE or relMSE, in which the reference's own noise simply adds
     double seconds;
-} Run;
+} Score;
 
 // One entrant at one sample count, with all its seeds.
 typedef struct {
-    Run runs[SEED_LIMIT];
+    Score runs[SEED_LIMIT];
     double squared_of_mean; // of the mean image over the seeds
     double concentration;   // the share of the error that lies in the worst hundredth of the pixels
 } Heat;
@@ -67,7 +67,7 @@ typedef struct {
     uint64_t identity; // changes if the images would; 0 keeps nothing for a later run
     Lane lanes[ENTRANT_LIMIT];
 
-    double reference_noise;      // as a Run's `squared`
+    double reference_noise;      // as a Score's `squared`
     double target_error;         // the greatest at the highest count, so that every entrant reaches it
     size_t order[ENTRANT_LIMIT]; // of the entrants, from the least error
     Warnings warnings;

@@ -35,7 +35,7 @@ bool progress_load_heat(const char *path, size_t seed_count, Heat *heat) {
     bool loaded = json_unpack(root, "{sF sF so}", "squared_of_mean", &heat->squared_of_mean, "concentration",
                               &heat->concentration, "runs", &runs) == 0;
     for (size_t seed = 0; seed < seed_count && loaded; seed++) {
-        Run *run = &heat->runs[seed];
+        Score *run = &heat->runs[seed];
         loaded =
             json_unpack(json_array_get(runs, seed), "[FFF]", &run->error, &run->squared, &run->seconds) == 0;
     }
@@ -51,7 +51,7 @@ bool progress_save_heat(const char *path, size_t seed_count, const Heat *heat, E
     fprintf(output.stream, "{\"squared_of_mean\": %.17g, \"concentration\": %.17g, \"runs\": [",
             heat->squared_of_mean, heat->concentration);
     for (size_t seed = 0; seed < seed_count; seed++) {
-        const Run *run = &heat->runs[seed];
+        const Score *run = &heat->runs[seed];
         fprintf(output.stream, "%s[%.17g, %.17g, %.17g]", seed > 0 ? ", " : "", run->error, run->squared,
                 run->seconds);
     }

@@ -41,8 +41,8 @@ static bool check_pair(const ImagePair *pair, RunRequest request, Error *error) 
     return true;
 }
 
-static bool measure_run(const Runner *runner, RunRequest request, const Image *image, Run *run, Means *means,
-                        Error *error) {
+static bool measure_run(const Runner *runner, RunRequest request, const Image *image, Score *run,
+                        Means *means, Error *error) {
     const Experiment *experiment = runner->experiment;
     const Metric metric = experiment->metric == METRIC_RMSE ? METRIC_MSE : experiment->metric;
     ImagePair pair;

@@ -40,12 +40,12 @@ static Uncertain estimate(const Results *results, Statistic *statistic) {
     return jackknife(statistic(results, ALL_SEEDS), left_out, results->seed_count);
 }
 
-static Run mean_run(const Results *results, size_t level, size_t left_out) {
+static Score mean_run(const Results *results, size_t level, size_t left_out) {
     const double count = (double)(results->seed_count - (left_out != ALL_SEEDS));
-    Run mean = {0};
+    Score mean = {0};
     for (size_t seed = 0; seed < results->seed_count; seed++) {
         if (seed != left_out) {
-            const Run *run = &results->heats[level].runs[seed];
+            const Score *run = &results->heats[level].runs[seed];
             mean.error += run->error / count;
             mean.squared += run->squared / count;
             mean.seconds += run->seconds / count;

@@ -11,7 +11,7 @@ static void write_heat_rows(const Experiment *experiment, const Race *race, size
                             FILE *stream) {
     const Entrant *entrant = &experiment->entrants[lane];
     for (size_t seed = 0; seed < entrant->seed_count; seed++) {
-        const Run *run = &race->lanes[lane].heats[level].runs[seed];
+        const Score *run = &race->lanes[lane].heats[level].runs[seed];
         const double value = experiment->metric == METRIC_RMSE   ? sqrt(run->error)
                              : experiment->metric == METRIC_SSIM ? 1 - run->error
                                                                  : run->error;

@@ -207,7 +207,11 @@ void plot_write(const Plot *plot, FILE *stream) {
     for (const Curve *curve = plot->curves; curve < plot->curves + plot->curve_count; curve++) {
         for (size_t point = 0; point < curve->count; point++) {
             axis_include(&axes[0], curve->x[point]);
-            axis_include(&axes[1], curve->y[point].value);
+            // The very wide band of two or three seeds is cut, or it would flatten the curves.
+            const Estimate y = curve->y[point];
+            axis_include(&axes[1], y.value);
+            axis_include(&axes[1], y.low < y.value / 3 ? y.value / 3 : y.low);
+            axis_include(&axes[1], y.high > y.value * 3 ? y.value * 3 : y.high);
         }
     }
     axis_pad(&axes[0]);
