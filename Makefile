@@ -5,7 +5,7 @@
 
 include make/settings.mk
 
-LIBRARY_FOLDERS := base image scene import compile device render lab
+LIBRARY_FOLDERS := base image sampler scene import compile device render lab
 LIBRARY_SOURCES := $(sort $(shell find $(addprefix src/,$(LIBRARY_FOLDERS)) -name '*.c' -o -name '*.cpp' 2>/dev/null))
 # A file named variant.* is compiled once for each feature mask, by make/kernels.mk.
 LIBRARY_SOURCES := $(filter-out %/variant.c,$(LIBRARY_SOURCES))

@@ -8,5 +8,7 @@ int command_info(int count, char **arguments);
 int command_diff(int count, char **arguments);
 int command_convert(int count, char **arguments);
 int command_compare(int count, char **arguments);
+int command_points(int count, char **arguments);
+int command_samplers(int count, char **arguments);
 
 #endif

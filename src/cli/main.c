@@ -20,6 +20,8 @@ static const Command commands[] = {
     {"convert", command_convert, "write an image in another format, or regrade it"},
     {"merge", command_merge, "add up the parts of a split render"},
     {"compare", command_compare, "say which sampler is better, and by how much"},
+    {"points", command_points, "print a sampler's points as CSV"},
+    {"samplers", command_samplers, "list the samplers"},
     {NULL, NULL, NULL},
 };
 

@@ -1,0 +1,44 @@
+// Which sampler a render uses, and what that sampler needs. The host fills it; see src/sampler/catalog.h.
+#ifndef KERNELS_SAMPLERS_SETUP_H
+#define KERNELS_SAMPLERS_SETUP_H
+
+#include <evenray/sobol.h>
+#include <stdint.h>
+
+// The first four are the public header's.
+enum {
+    SAMPLER_EVEN = EVR_SAMPLER_EVEN,
+    SAMPLER_BLUE_NOISE = EVR_SAMPLER_BLUE_NOISE,
+    SAMPLER_OWEN = EVR_SAMPLER_OWEN,
+    SAMPLER_RANDOM = EVR_SAMPLER_RANDOM,
+    SAMPLER_SOBOL,
+    SAMPLER_SOBOL_OWN_DIMENSIONS,
+    SAMPLER_ZSOBOL,
+    SAMPLER_HALTON,
+    SAMPLER_LATTICE,
+    SAMPLER_TABLE,
+};
+
+// Points that the host made for one pass, as values[row][column][sample][dimension], each in [0, 1).
+// Whatever lies outside the table is drawn from `random`.
+typedef struct {
+    const float *values;
+    uint32_t left, top, width, height; // the pixels
+    uint32_t first_index, index_count; // the samples
+    uint32_t dimension_count;
+} PointTable;
+
+// Zeroed, it is the default sampler with seed 0.
+typedef struct {
+    uint32_t kind, seed, frame;
+    uint32_t sample_count;    // zsobol: the samples that a pixel will get in all
+    evr_sobol64_tables sobol; // sobol and sobol-own-dimensions: cuRAND's scrambled 64-bit tables
+    PointTable table;         // SAMPLER_TABLE
+} SamplerSetup;
+
+// One sample of one pixel.
+typedef struct {
+    uint32_t x, y, index;
+} SampleAddress;
+
+#endif
