@@ -13,6 +13,7 @@
 typedef struct {
     evr_sampler stream;
     uint32_t x, y;
+    uint32_t slot; // in its pass; whoever renders from a table sets it
 } PathSampler;
 
 KERNEL PathSampler path_sampler_make(const SamplerSetup *setup, uint32_t x, uint32_t y, uint32_t index) {
@@ -20,20 +21,13 @@ KERNEL PathSampler path_sampler_make(const SamplerSetup *setup, uint32_t x, uint
     if (HAS(FEATURE_ANY_SAMPLER)) {
         kind = setup->kind <= SAMPLER_RANDOM ? setup->kind : (uint32_t)SAMPLER_RANDOM;
     }
-    const PathSampler sampler = {evr_sampler_make_kind(kind, x, y, setup->frame, index, setup->seed), x, y};
+    const PathSampler sampler = {evr_sampler_make_kind(kind, x, y, setup->frame, index, setup->seed), x, y, 0};
     return sampler;
 }
 
-KERNEL float table_sample(const PointTable *table, const PathSampler *sampler, uint32_t dimension) {
-    const uint32_t column = sampler->x - table->left;
-    const uint32_t row = sampler->y - table->top;
-    const uint32_t sample = sampler->stream.index - table->first_index;
-    if (column >= table->width || row >= table->height || sample >= table->index_count ||
-        dimension >= table->dimension_count) {
-        return evr_sample_1d(sampler->stream, dimension);
-    }
-    const size_t pixel = (size_t)row * table->width + column;
-    return table->values[(pixel * table->index_count + sample) * table->dimension_count + dimension];
+KERNEL float table_sample(const SampleTable *table, const PathSampler *sampler, uint32_t dimension) {
+    return dimension < table->dimensions ? table->values[(size_t)sampler->slot * table->dimensions + dimension]
+                                         : evr_sample_1d(sampler->stream, dimension);
 }
 
 // In the sampler's own numbering of dimensions, which for `sobol` is cuRAND's.

@@ -19,21 +19,18 @@ enum {
     SAMPLER_TABLE,
 };
 
-// Points that the host made for one pass, as values[row][column][sample][dimension], each in [0, 1).
-// Whatever lies outside the table is drawn from `random`.
+// Values in [0, 1) that the host made for one pass, a row a slot. Later dimensions are drawn from `random`.
 typedef struct {
     const float *values;
-    uint32_t left, top, width, height; // the pixels
-    uint32_t first_index, index_count; // the samples
-    uint32_t dimension_count;
-} PointTable;
+    uint32_t dimensions; // in a row
+} SampleTable;
 
 // Zeroed, it is the default sampler with seed 0.
 typedef struct {
     uint32_t kind, seed, frame;
     uint32_t sample_count;    // zsobol: the samples that a pixel will get in all
     evr_sobol64_tables sobol; // sobol and sobol-own-dimensions: cuRAND's scrambled 64-bit tables
-    PointTable table;         // SAMPLER_TABLE
+    SampleTable table;         // SAMPLER_TABLE
 } SamplerSetup;
 
 // One sample of one pixel.
