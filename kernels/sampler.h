@@ -21,13 +21,15 @@ KERNEL PathSampler path_sampler_make(const SamplerSetup *setup, uint32_t x, uint
     if (HAS(FEATURE_ANY_SAMPLER)) {
         kind = setup->kind <= SAMPLER_RANDOM ? setup->kind : (uint32_t)SAMPLER_RANDOM;
     }
-    const PathSampler sampler = {evr_sampler_make_kind(kind, x, y, setup->frame, index, setup->seed), x, y, 0};
+    const PathSampler sampler = {evr_sampler_make_kind(kind, x, y, setup->frame, index, setup->seed), x, y,
+                                 0};
     return sampler;
 }
 
 KERNEL float table_sample(const SampleTable *table, const PathSampler *sampler, uint32_t dimension) {
-    return dimension < table->dimensions ? table->values[(size_t)sampler->slot * table->dimensions + dimension]
-                                         : evr_sample_1d(sampler->stream, dimension);
+    return dimension < table->dimensions
+               ? table->values[(size_t)sampler->slot * table->dimensions + dimension]
+               : evr_sample_1d(sampler->stream, dimension);
 }
 
 // In the sampler's own numbering of dimensions, which for `sobol` is cuRAND's.

@@ -47,9 +47,15 @@ KERNEL SampleName sample_in_slot(const Pass *pass, uint32_t slot) {
     return name;
 }
 
+KERNEL PathSampler sampler_in_slot(const Pass *pass, uint32_t slot) {
+    const SampleName name = sample_in_slot(pass, slot);
+    PathSampler sampler = path_sampler_make(&pass->sampler, name.x, name.y, name.index);
+    sampler.slot = slot;
+    return sampler;
+}
+
 KERNEL PathSampler path_sampler_of(const Pass *pass, const Path *path) {
-    const SampleName name = sample_in_slot(pass, path->slot);
-    return path_sampler_make(&pass->sampler, name.x, name.y, name.index);
+    return sampler_in_slot(pass, path->slot);
 }
 
 // A number of this sample and ray alone, to seed the loops that use up no dimensions.
@@ -69,7 +75,7 @@ KERNEL float path_time(const SceneTables *scene, const Pass *pass, const PathSam
 
 KERNEL Path path_start(const SceneTables *scene, const Pass *pass, uint32_t slot) {
     const SampleName name = sample_in_slot(pass, slot);
-    const PathSampler sampler = path_sampler_make(&pass->sampler, name.x, name.y, name.index);
+    const PathSampler sampler = sampler_in_slot(pass, slot);
     const Vec2 in_pixel = path_sample_pair(&pass->sampler, &sampler, DIMENSION_PIXEL);
     const Vec2 on_lens = pass->camera.lens_radius > 0 ? path_sample_pair(&pass->sampler, &sampler, DIMENSION_LENS) : in_pixel;
     const CameraRay view = camera_ray(&pass->camera, name.x, name.y, in_pixel, on_lens, path_time(scene, pass, &sampler));

@@ -47,7 +47,8 @@ bool point_table_open(PointTable *table, RunRequest request, Device *device, int
     table->items = memory_allocate(PASS_SLOTS, sizeof(PassItem), error);
     table->values = table->items ? memory_allocate(table->size, 1, error) : NULL;
     table->device_values = table->values ? device->functions->allocate(device, table->size, error) : NULL;
-    settings->sampler = (SamplerSetup){.seed = request.seed};
+    settings->sampler = (SamplerSetup){
+        .kind = SAMPLER_TABLE, .seed = request.seed, .table = {table->device_values, table->dimensions}};
     settings->sampler_name = "table";
     settings->seed = request.seed;
     settings->film.pass_slots = PASS_SLOTS;

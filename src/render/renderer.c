@@ -3,6 +3,7 @@
 #include "base/threads.h"
 #include "compile/compile.h"
 #include "import/import.h"
+#include "sampler/catalog.h"
 
 #include <string.h>
 #include <strings.h>
@@ -43,6 +44,10 @@ bool renderer_open(Renderer *renderer, const RendererSource *source, Error *erro
 }
 
 void renderer_close(Renderer *renderer) {
+    if (renderer->sobol_tables) {
+        renderer->device->functions->release(renderer->device, renderer->sobol_tables, SOBOL_TABLE_BYTES);
+        renderer->sobol_tables = NULL;
+    }
     device_close(renderer->device);
     renderer->device = NULL;
     compiled_free(&renderer->compiled);

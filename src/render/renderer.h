@@ -19,6 +19,7 @@ typedef struct {
     Scene scene;
     CompiledScene compiled;
     Device *device;
+    void *sobol_tables; // in the device's memory, once a sampler has needed them
     Warnings warnings;
     double load_seconds;
 } Renderer;

@@ -33,6 +33,7 @@ const NamedSampler *sampler_of_kind(uint32_t kind);
 // The sizes of SamplerSetup.sobol's arrays, for a device that must upload them.
 #define SOBOL_VECTOR_BYTES ((size_t)EVR_SOBOL_DIMENSIONS * 64 * sizeof(evr_uint64))
 #define SOBOL_CONSTANT_BYTES ((size_t)EVR_SOBOL_DIMENSIONS * sizeof(evr_uint64))
+#define SOBOL_TABLE_BYTES (SOBOL_VECTOR_BYTES + SOBOL_CONSTANT_BYTES)
 
 // Fills `setup->sobol` with host pointers if `setup->kind` needs them, and else does nothing. They come from
 // the installed cuRAND, which needs no GPU, and last as long as the process.
