@@ -5,6 +5,7 @@
 #include "cli/figures.h"
 #include "cli/view_options.h"
 #include "render/denoise.h"
+#include "sampler/catalog.h"
 
 #include <string.h>
 
@@ -130,5 +131,5 @@ bool render_request_check(const RenderRequest *request, Error *error) {
     if (request->reference && request->turntable_frames > 0) {
         return FAIL_INPUT(error, "--reference is for one image, and --turntable makes several");
     }
-    return !request->denoises || denoise_check(error);
+    return sampler_find(request->sampler, error) && (!request->denoises || denoise_check(error));
 }
