@@ -49,7 +49,8 @@ enum {
     FEATURE_RARE_CAMERAS = 1 << 12,  // all but the perspective camera
     FEATURE_LAYERS = 1 << 13,        // albedo, normal and depth in place of radiance
     FEATURE_ANY_SAMPLER = 1 << 14,   // every sampler but the default
-    FEATURES_ALL = (1 << 15) - 1,
+    FEATURE_CURVES = 1 << 15,        // strips that face each ray
+    FEATURES_ALL = (1 << 16) - 1,
 };
 
 // The masks, each of which covers the one before.

@@ -4,6 +4,7 @@
 
 #include "kernels/geometry/motion.h"
 #include "kernels/geometry/quadric.h"
+#include "kernels/geometry/strip.h"
 #include "kernels/geometry/triangle.h"
 
 KERNEL Placement instance_placement(const GeometryTables *geometry, uint32_t instance, float time) {
@@ -111,6 +112,10 @@ KERNEL Surface surface_at(const GeometryTables *geometry, const Ray *ray, Hit hi
         surface = surface_of_quadric(geometry, hit.primitive, transform_point(to_quadric, point));
     } else {
         surface = surface_of_triangle(geometry, hit.primitive, hit.weights);
+    }
+    if (HAS(FEATURE_CURVES) && geometry->meshes[surface.mesh].flags & (MESH_FLAT_STRIP | MESH_ROUND_STRIP)) {
+        const Ray local = is_instanced ? ray_in_instance(geometry, hit.instance, ray) : *ray;
+        surface = surface_on_strip(geometry, surface, local.direction);
     }
     if (is_instanced) {
         const Placement placement = instance_placement(geometry, hit.instance, ray->time);

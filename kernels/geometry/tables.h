@@ -25,6 +25,8 @@ enum {
     MESH_FLIPPED = 1 << 2, // the outside is opposite to what the winding, or the quadric, says
     MESH_QUADRIC = 1 << 3,
     MESH_HAS_ALPHA = 1 << 4,
+    MESH_FLAT_STRIP = 1 << 5, // a tube that is shaded as one of pbrt's curves: see strip.h
+    MESH_ROUND_STRIP = 1 << 6,
 };
 
 // The object of everything that is not instanced.

@@ -31,6 +31,7 @@ static const struct {
     const char *name;
 } feature_names[] = {
     {FEATURE_QUADRICS, "quadrics"},
+    {FEATURE_CURVES, "curves"},
     {FEATURE_INSTANCES, "instances"},
     {FEATURE_MOTION, "motion"},
     {FEATURE_ALPHA, "alpha"},

@@ -258,7 +258,8 @@ static bool add_curve(Parser *parser) {
     curve.degree = read_count(parser, "degree", 3, 2, 3);
     curve.start_width = read_clamped(parser, "width0", width, 0, LARGEST_VALUE);
     curve.end_width = read_clamped(parser, "width1", width, 0, LARGEST_VALUE);
-    if (read_choice(parser, "type", NAME_TABLE(types), 1) == 0) {
+    const size_t type = read_choice(parser, "type", NAME_TABLE(types), 1);
+    if (type == 0) {
         if (!normals.items) {
             return REFUSE(parser, parser->place, "a ribbon needs \"normal N\"");
         }
@@ -266,9 +267,18 @@ static bool add_curve(Parser *parser) {
         curve.normal_count = normals.count;
     }
     IGNORE(parser, "splitdepth");
+    Setting setting;
     Triangles triangles;
-    return parser_is_sound(parser) && located(parser, tessellate_curve(&curve, &triangles, &parser->error)) &&
-           add_and_free(parser, &triangles);
+    if (!parser_is_sound(parser) || !read_setting(parser, &setting) ||
+        !located(parser, tessellate_curve(&curve, &triangles, &parser->error))) {
+        return false;
+    }
+    static const uint32_t type_flags[] = {0, MESH_FLAT_STRIP, MESH_ROUND_STRIP};
+    setting.mesh.flags |= setting.mesh.emitter == NONE ? type_flags[type] : 0;
+    const bool added = located(parser, scene_add_triangles(parser->scene, &triangles, &setting.to_world,
+                                                           setting.mesh, &parser->error));
+    triangles_free(&triangles);
+    return added;
 }
 
 static bool add_ply_mesh(Parser *parser) {
