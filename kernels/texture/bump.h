@@ -48,11 +48,6 @@ KERNEL TexturePoint point_with_footprint(const Camera *camera, const Surface *su
     return point;
 }
 
-KERNEL float lookup_step(const ImageLookup *lookup, Vec2 step) {
-    return maximum(fabsf(lookup->s_axis.x * step.x + lookup->s_axis.y * step.y),
-                   fabsf(lookup->t_axis.x * step.x + lookup->t_axis.y * step.y));
-}
-
 KERNEL float bump_height(const TextureTables *tables, FloatSlot bump, TexturePoint point,
                          SurfaceCoordinates step) {
     point.at = coordinates_sum(point.at, step);
@@ -60,9 +55,10 @@ KERNEL float bump_height(const TextureTables *tables, FloatSlot bump, TexturePoi
         return bump.value * texture_graph_value(tables, bump.texture, point).x;
     }
     const ImageLookup *lookup = &tables->lookups[bump.texture];
-    const float width = 2 * maximum(lookup_step(lookup, point.across.uv), lookup_step(lookup, point.down.uv));
-    return bump.value * lookup->scale.x *
-           image_fetch_wide(tables, lookup, image_point_of_uv(lookup, point.at.uv), width).x;
+    const Vec3 value =
+        image_fetch_wide(tables, lookup, image_point_of_uv(lookup, point.at.uv),
+                         image_step_of_uv(lookup, point.across.uv), image_step_of_uv(lookup, point.down.uv));
+    return bump.value * lookup->scale.x * value.x;
 }
 
 // Half the footprint, and exactly what adding it to `coordinate` adds.

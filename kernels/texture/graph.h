@@ -39,26 +39,27 @@ KERNEL_RARE Vec2 texture_map(const Texture *texture, SurfaceCoordinates at) {
     return make_vec2(polar, turns < 0 ? turns + 1 : turns);
 }
 
-// How far (s, t) moves over one side of the footprint.
-KERNEL float mapped_step(const Texture *texture, Vec2 start, SurfaceCoordinates end) {
+// One side of the footprint in the image, whose rows run against t.
+KERNEL Vec2 mapped_step(const Texture *texture, Vec2 start, SurfaceCoordinates end) {
     const Vec2 mapped = texture_map(texture, end);
-    return maximum(fabsf(mapped.x - start.x), fabsf(mapped.y - start.y));
+    return make_vec2(mapped.x - start.x, start.y - mapped.y);
 }
 
 KERNEL Vec3 graph_image_value(const TextureTables *tables, uint32_t index, const TexturePoint *point) {
     const Texture *texture = &tables->textures[index];
     const ImageLookup *lookup = &tables->lookups[index];
     Vec2 mapped = texture_map(texture, point->at);
-    float width = 0;
+    Vec2 across = {0, 0};
+    Vec2 down = {0, 0};
     if (lookup->level_count > 1) {
-        width = 2 * maximum(mapped_step(texture, mapped, coordinates_sum(point->at, point->across)),
-                            mapped_step(texture, mapped, coordinates_sum(point->at, point->down)));
+        across = mapped_step(texture, mapped, coordinates_sum(point->at, point->across));
+        down = mapped_step(texture, mapped, coordinates_sum(point->at, point->down));
     }
     mapped.y = 1 - mapped.y;
     if (texture->wrap_s == WRAP_OCTAHEDRAL) {
         mapped = octahedral_fold(mapped);
     }
-    const Vec3 value = multiply(image_fetch_wide(tables, lookup, mapped, width), lookup->scale);
+    const Vec3 value = multiply(image_fetch_wide(tables, lookup, mapped, across, down), lookup->scale);
     return texture->is_inverted ? maximum_each(subtract(splat(1), value), splat(0)) : value;
 }
 

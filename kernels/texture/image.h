@@ -4,6 +4,10 @@
 
 #include "kernels/texture/tables.h"
 
+enum {
+    ANISOTROPY_LIMIT = 8
+};
+
 // The two texels that a coordinate falls between, along one axis.
 typedef struct {
     uint32_t low, high;
@@ -75,25 +79,48 @@ KERNEL Vec3 image_fetch(const TextureTables *tables, const ImageLookup *lookup, 
     return image_level_fetch(tables, lookup, 0, point);
 }
 
-// For a sample that covers `width` of the image's side, from the levels that pbrt would choose.
-KERNEL Vec3 image_fetch_wide(const TextureTables *tables, const ImageLookup *lookup, Vec2 point,
-                             float width) {
-    if (!HAS(FEATURE_BUMP) || lookup->level_count == 1 || !(width > 0)) {
+KERNEL float length_in_texels(TexelGrid grid, Vec2 step) {
+    return sqrtf(square(step.x * (float)grid.width) + square(step.y * (float)grid.height));
+}
+
+// Over a footprint with these two sides, as a GPU's anisotropic filter does it: the short side picks the
+// level, and probes are spread along the long one (McCormack et al. 1999, "Feline").
+KERNEL Vec3 image_fetch_wide(const TextureTables *tables, const ImageLookup *lookup, Vec2 point, Vec2 across,
+                             Vec2 down) {
+    if (!HAS(FEATURE_BUMP) || lookup->level_count == 1) {
         return image_fetch(tables, lookup, point);
     }
-    const float coarsest = (float)(lookup->level_count - 1);
-    const float place = clamp(coarsest + log2f(width), 0, coarsest);
-    const uint32_t level = (uint32_t)place;
-    const Vec3 finer = image_level_fetch(tables, lookup, level, point);
-    if (!(lookup->flags & LOOKUP_BLENDS_LEVELS) || level == 0 || place == coarsest) {
-        return finer;
+    const float across_length = length_in_texels(tables->grids[lookup->first_grid], across);
+    const float down_length = length_in_texels(tables->grids[lookup->first_grid], down);
+    const Vec2 long_side = across_length > down_length ? across : down;
+    const float longer = maximum(across_length, down_length);
+    const float shorter = maximum(minimum(across_length, down_length), 1);
+    const float probes = clamp(floorf(longer / shorter + 0.5F), 1, ANISOTROPY_LIMIT);
+    const float place = clamp(log2f(longer / probes), 0, (float)(lookup->level_count - 1));
+    const uint32_t level = (uint32_t)(lookup->flags & LOOKUP_BLENDS_LEVELS ? place : place + 0.5F);
+    const float coarser_share = lookup->flags & LOOKUP_BLENDS_LEVELS ? place - (float)level : 0;
+
+    Vec3 sum = splat(0);
+    for (int probe = 0; probe < (int)probes; probe++) {
+        const float along = ((float)probe + 0.5F) / probes - 0.5F;
+        const Vec2 at = make_vec2(point.x + along * long_side.x, point.y + along * long_side.y);
+        sum = add_scaled(sum, image_level_fetch(tables, lookup, level, at), 1 - coarser_share);
+        if (coarser_share > 0) {
+            sum = add_scaled(sum, image_level_fetch(tables, lookup, level + 1, at), coarser_share);
+        }
     }
-    return blend_vectors(finer, image_level_fetch(tables, lookup, level + 1, point), place - (float)level);
+    return scaled(sum, 1 / probes);
+}
+
+// What a step in u and v is in the image.
+KERNEL Vec2 image_step_of_uv(const ImageLookup *lookup, Vec2 step) {
+    return make_vec2(lookup->s_axis.x * step.x + lookup->s_axis.y * step.y,
+                     -(lookup->t_axis.x * step.x + lookup->t_axis.y * step.y));
 }
 
 KERNEL Vec2 image_point_of_uv(const ImageLookup *lookup, Vec2 uv) {
-    return make_vec2(lookup->s_axis.x * uv.x + lookup->s_axis.y * uv.y + lookup->offset.x,
-                     1 - (lookup->t_axis.x * uv.x + lookup->t_axis.y * uv.y + lookup->offset.y));
+    const Vec2 step = image_step_of_uv(lookup, uv);
+    return make_vec2(lookup->offset.x + step.x, 1 - lookup->offset.y + step.y);
 }
 
 #endif

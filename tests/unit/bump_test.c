@@ -66,12 +66,28 @@ static void bumps_finer_than_the_footprint_vanish(void **state) {
     Surface near = add_flat_surface(*state, 2);
     Surface far = near;
     const Camera close_camera = camera_above(0.01F);
-    const Camera far_camera = camera_above(0.3F);
+    const Camera far_camera = camera_above(0.5F);
     const SceneTables *tables = &((Textured *)*state)->compiled.tables;
     surface_perturb(tables, &close_camera, bump, NONE, 1, false, &near);
     surface_perturb(tables, &far_camera, bump, NONE, 1, false, &far);
     assert_along(near.shading_normal, make_vec3(1, 0, 1), 1e-3);
     assert_along(far.shading_normal, make_vec3(0, 0, 1), 1e-3);
+}
+
+static void a_long_footprint_blurs_only_along_its_length(void **state) {
+    float stripes[16 * 16];
+    for (int texel = 0; texel < 16 * 16; texel++) {
+        stripes[texel] = (float)(texel % 2);
+    }
+    const uint32_t texture = textured_add_bump(*state, textured_floats(*state, 16, 16, 1, stripes));
+    textured_compile(*state);
+    const TextureTables *tables = &((Textured *)*state)->compiled.tables.textures;
+    const ImageLookup *lookup = &tables->lookups[texture];
+    const Vec2 on_stripe = {7.5F / 16, 0.5F};
+    assert_near(image_fetch_wide(tables, lookup, on_stripe, make_vec2(0.01F, 0), make_vec2(0, 0.25F)).x, 1,
+                1e-6);
+    assert_near(image_fetch_wide(tables, lookup, on_stripe, make_vec2(0.25F, 0), make_vec2(0, 0.01F)).x, 0.5,
+                1e-6);
 }
 
 static void the_footprint_stretches_on_a_slanted_surface(void **state) {
@@ -150,6 +166,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         textured_test(a_ramp_tilts_the_normal_by_its_slope),
         textured_test(bumps_finer_than_the_footprint_vanish),
+        textured_test(a_long_footprint_blurs_only_along_its_length),
         cmocka_unit_test(the_footprint_stretches_on_a_slanted_surface),
         textured_test(every_level_of_an_odd_sized_image_shows_the_same_picture),
         textured_test(a_normal_map_follows_the_uvs_only_when_asked),
