@@ -47,6 +47,13 @@ static bool check_settings(const RenderSettings *settings, Error *error) {
     if (settings->end_sample <= settings->first_sample) {
         return FAIL_INPUT(error, "there are no samples to render");
     }
+    if (settings->sampler_samples > 0 && render_is_adaptive(settings)) {
+        return FAIL_INPUT(
+            error,
+            "the sampler %s must know the samples in advance, so it cannot serve --target-error or "
+            "--time; use the default sampler",
+            settings->sampler_name);
+    }
     return settings->first_sample == 0 || !render_is_adaptive(settings) ||
            FAIL_INPUT(error, "an adaptive render starts at sample 0");
 }

@@ -176,6 +176,7 @@ static void mistakes_are_refused_before_any_work(void **state) {
         {"scene.pbrt --reference reference.pfm --resolution 8x8", "--resolution 16x12"},
         {"scene.pbrt --layers", "EXR"},
         {"scene.pbrt --sampler sobel", "sobel"},
+        {"scene.pbrt --sampler zsobol --time 1", "in advance"},
         {"scene.pbrt --device cuda:x", "cuda:N"},
         {"scene.pbrt --sample-range 8:8", "FIRST:END"},
         {"scene.pbrt --sample-range 0:8", "--checkpoint"},
