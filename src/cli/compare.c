@@ -18,11 +18,14 @@
 #include <string.h>
 #include <unistd.h>
 
+#define DEFAULT_SAMPLERS "random,halton,lattice,zsobol,owen,even"
+
 // The defaults end within a minute on a small machine.
 enum {
     DEFAULT_SEEDS = 8,
     DEFAULT_FIRST_SEED = 1001, // away from the seeds that a user's reference is likely to have
-    DEFAULT_SCENE_COUNT = 32,
+    DEFAULT_CPU_COUNT = 16,
+    DEFAULT_GPU_COUNT = 64,
     DEFAULT_INTEGRAND_COUNT = 256,
     DEFAULT_CPU_PIXELS = 96 * 96,
     DEFAULT_GPU_PIXELS = 512 * 512,
@@ -56,8 +59,8 @@ static void announce(const char *name, uint32_t count) {
 
 static bool enter_samplers(const Request *request, uint32_t default_count, Experiment *experiment,
                            Error *error) {
-    const Entry entry = {request->samplers, request->scramble, request->first_seed,
-                         request->seed_count ? request->seed_count : DEFAULT_SEEDS};
+    const Entry entry = {request->samplers ? request->samplers : DEFAULT_SAMPLERS, request->scramble,
+                         request->first_seed, request->seed_count ? request->seed_count : DEFAULT_SEEDS};
     if (!experiment_enter(experiment, &entry, error)) {
         return false;
     }
@@ -77,19 +80,22 @@ static bool enter_samplers(const Request *request, uint32_t default_count, Exper
     return true;
 }
 
+static bool uses_card(const Request *request) {
+    return request->device.kind == DEVICE_CUDA ||
+           (request->device.kind == DEVICE_AUTO && device_card_count() > 0);
+}
+
 // Unless the user chose a size, the frame takes the reference's, or is shrunk so that the race is soon over.
 static void choose_resolution(const Request *request, View *view) {
     const Reframing *reframing = &request->reframing;
     if (reframing->resolution.width > 0 || reframing->scale > 0 || reframing->crop.width > 0) {
         return;
     }
-    const bool has_card = request->device.kind == DEVICE_CUDA ||
-                          (request->device.kind == DEVICE_AUTO && device_card_count() > 0);
     const double pixels = (double)view->width * view->height * (view->crop.right - view->crop.left) *
                           (view->crop.bottom - view->crop.top);
     const double wanted = request->reference_path
                               ? (double)image_pixel_count(&request->reference)
-                              : fmin(pixels, has_card ? DEFAULT_GPU_PIXELS : DEFAULT_CPU_PIXELS);
+                              : fmin(pixels, uses_card(request) ? DEFAULT_GPU_PIXELS : DEFAULT_CPU_PIXELS);
     const bool is_cropped = pixels < (double)view->width * view->height;
     if (request->reference_path && is_cropped) {
         return;
@@ -114,7 +120,8 @@ static bool edit_scene(void *context, Scene *scene, Warnings *warnings, Error *e
 }
 
 static bool race_on_scene(Request *request, Experiment *experiment, Error *error) {
-    if (!enter_samplers(request, DEFAULT_SCENE_COUNT, experiment, error) ||
+    if (!enter_samplers(request, uses_card(request) ? DEFAULT_GPU_COUNT : DEFAULT_CPU_COUNT, experiment,
+                        error) ||
         (request->reference_path && !image_read(request->reference_path, &request->reference, error))) {
         return false;
     }
@@ -213,9 +220,9 @@ static void parse_arguments(Request *request, Experiment *experiment, int count,
     const Option options[] = {
         {"output", "FOLDER", "for the report, and for the work that a later run goes on from", parse_text,
          &experiment->folder, 'o'},
-        {"samplers", "A,B", "names, shared libraries and files of points (default: all of ours)", parse_text,
-         &request->samplers, 0},
-        {"spp", "N", "the highest sample count (default 32, and 256 for integrands)", parse_count,
+        {"samplers", "A,B", "names, shared libraries and files of points (default " DEFAULT_SAMPLERS ")",
+         parse_text, &request->samplers, 0},
+        {"spp", "N", "the highest sample count (default 16; 64 on a GPU; 256 for integrands)", parse_count,
          &request->top_count, 0},
         {"seeds", "N", "runs of each sampler at each count (default 8)", parse_count, &request->seed_count,
          0},

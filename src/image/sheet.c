@@ -35,7 +35,7 @@ static float round_up(float value) {
     if (!(value > 0) || isinf(value)) {
         return 1;
     }
-    const double decade = pow(10, floor(log10(value)));
+    const double decade = pow(10, floor(log10((double)value)));
     const double leading = value / decade;
     return (float)(decade * (leading <= 1 ? 1 : leading <= 2 ? 2 : leading <= 5 ? 5 : 10));
 }

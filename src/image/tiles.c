@@ -39,7 +39,7 @@ static void convolve_row(const float *restrict source, ptrdiff_t step, const Ker
 }
 
 void tile_convolve(const PaddedTile source, const Kernel *across, const Kernel *down, Tile result) {
-    float rows[PADDED_HEIGHT * TILE_WIDTH];
+    float rows[PADDED_HEIGHT * TILE_WIDTH] = {0};
     for (int y = TILE_MARGIN - down->radius; y < TILE_MARGIN + TILE_HEIGHT + down->radius; y++) {
         convolve_row(source + y * PADDED_WIDTH + TILE_MARGIN, 1, across, rows + y * TILE_WIDTH);
     }

@@ -75,11 +75,8 @@ static bool integrate_pixel(void *context, size_t pixel, Error *error) {
 
 static bool integrate(void *context, RunRequest request, Image *image, double *seconds, Error *error) {
     Integration *integration = context;
-    integration->stream = (PointStream){.source = request.entrant->source,
-                                        .seed = request.seed,
-                                        .count = request.count,
-                                        .width = SIDE,
-                                        .height = SIDE};
+    integration->stream =
+        (PointStream){.source = request.entrant->source, .seed = request.seed, .count = request.count};
     integration->image = image;
     if (!point_stream_start(&integration->stream, error) || !image_create(image, SIDE, SIDE, 3, error)) {
         return false;

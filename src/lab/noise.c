@@ -37,7 +37,7 @@ static double region_chance(const ImagePair *pair, const Image *variance, ImageR
 static void test_squares(const ImagePair *pair, const Image *variance, NoiseTest *test) {
     double least_chance = INFINITY;
     double count = 0;
-    for (uint32_t side = 8; side == 8 || side / 2 < fmax(variance->width, variance->height); side *= 2) {
+    for (uint32_t side = 8; side == 8 || side < 2 * fmax(variance->width, variance->height); side *= 2) {
         for (uint32_t y = 0; y < variance->height; y += side) {
             for (uint32_t x = 0; x < variance->width; x += side) {
                 const ImageRegion region = {x, y, (uint32_t)fmin(side, variance->width - x),

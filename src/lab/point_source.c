@@ -5,6 +5,7 @@
 #include "kernels/math/random.h"
 #include "lab/point_file.h"
 #include "lab/progress.h"
+#include "sampler/catalog.h"
 
 #include <dlfcn.h>
 #include <evenray/user_sampler.h>
@@ -14,7 +15,7 @@
 
 // One of the three kinds is set.
 struct PointSource {
-    char our_name[NAME_SIZE];
+    const NamedSampler *ours;
 
     void *library;
     __typeof__(evr_user_sample) *function;
@@ -57,11 +58,14 @@ static bool open_file(const char *path, Entrant *entrant, Error *error) {
 }
 
 static bool open_ours(const char *name, Entrant *entrant, Error *error) {
-    (void)error;
-    snprintf(entrant->source->our_name, NAME_SIZE, "%.100s", name);
-    entrant->identity = identity_add_text(0, name);
+    const NamedSampler *ours = sampler_find(name, error);
+    if (!ours) {
+        return false;
+    }
+    entrant->source->ours = ours;
+    entrant->identity = identity_add_text(0, ours->name);
     entrant->is_timed = true;
-    return true;
+    return sampler_load_tables(&(SamplerSetup){.kind = ours->kind}, error);
 }
 
 // Entrants of one name get a number after it, and seeds that the earlier ones did not have.
@@ -94,12 +98,15 @@ static bool enter_one(Experiment *experiment, const char *name, const Entry *ent
         return false;
     }
     entrant->source->scramble = entry->scramble;
-    return (strpbrk(name, "./") ? open_file : open_ours)(name, entrant, error) &&
-           name_and_seed(experiment, path_name(name), entry->first_seed, entry->seed_count, error);
+    const bool opened =
+        strpbrk(name, "./") ? open_file(name, entrant, error) : open_ours(name, entrant, error);
+    const char *our_name = point_source_our_name(entrant->source);
+    return opened && name_and_seed(experiment, our_name ? our_name : path_name(name), entry->first_seed,
+                                   entry->seed_count, error);
 }
 
 bool experiment_enter(Experiment *experiment, const Entry *entry, Error *error) {
-    const char *names = entry->names ? entry->names : "random,owen";
+    const char *names = entry->names;
     for (names += strspn(names, ", "); *names; names += strspn(names, ", ")) {
         char name[PATH_MAX];
         snprintf(name, sizeof name, "%.*s", (int)strcspn(names, ","), names);
@@ -122,7 +129,7 @@ void point_source_close(PointSource *source) {
 }
 
 const char *point_source_our_name(const PointSource *source) {
-    return source->our_name[0] ? source->our_name : NULL;
+    return source->ours ? source->ours->name : NULL;
 }
 
 uint32_t point_source_capacity(const PointSource *source) {
@@ -131,9 +138,10 @@ uint32_t point_source_capacity(const PointSource *source) {
 }
 
 bool point_stream_start(PointStream *stream, Error *error) {
-    (void)error;
-    stream->setup = (SamplerSetup){.seed = stream->seed};
-    return true;
+    const NamedSampler *ours = stream->source->ours;
+    stream->setup = (SamplerSetup){
+        .kind = ours ? ours->kind : SAMPLER_TABLE, .seed = stream->seed, .sample_count = stream->count};
+    return sampler_load_tables(&stream->setup, error);
 }
 
 // A Feistel network on the least even number of bits that holds `count`, applied until it lands below that.
@@ -164,7 +172,10 @@ static float file_value(const PointStream *stream, uint32_t pixel_key, uint32_t 
         first_of_use == 0 ? index : shuffled_row(index, stream->count, hash_pair(~pixel_key, first_of_use));
     const uint32_t value = points->values.items[row * points->dimensions + column];
     const uint32_t key = hash_pair(pixel_key, dimension);
-    return unit_float(stream->source->scramble == SCRAMBLE_SHIFT ? value + key : value ^ key);
+    if (stream->source->scramble == SCRAMBLE_SHIFT) {
+        return unit_float(value + key);
+    }
+    return unit_float(evr_detail_reverse(evr_detail_scramble(evr_detail_reverse(value), key)));
 }
 
 static bool draw_from_library(const PointStream *stream, uint32_t x, uint32_t y, uint32_t index,

@@ -15,7 +15,7 @@ typedef enum {
 bool parse_scramble(const char *text, void *scramble, Error *error);
 
 typedef struct {
-    const char *names; // of samplers and files, with commas between; NULL for each of our samplers
+    const char *names; // of samplers and files, with commas between
     Scramble scramble;
     uint32_t first_seed; // an entrant that is named again gets the seeds after the first one's
     uint32_t seed_count;
@@ -36,8 +36,6 @@ typedef struct {
     const PointSource *source;
     uint32_t seed;
     uint32_t count;
-    uint32_t width; // of the frame
-    uint32_t height;
     SamplerSetup setup; // of our samplers, for the host
 } PointStream;
 

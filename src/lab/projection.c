@@ -29,11 +29,7 @@ bool projections_create(const Entrant *entrant, Projections *projections, Error 
     if (!entrant->source) {
         return true;
     }
-    PointStream stream = {.source = entrant->source,
-                          .seed = entrant->seeds[0],
-                          .count = PROJECTED_POINTS,
-                          .width = 1,
-                          .height = 1};
+    PointStream stream = {.source = entrant->source, .seed = entrant->seeds[0], .count = PROJECTED_POINTS};
     while (stream.count > point_source_capacity(entrant->source)) {
         stream.count /= 2;
     }

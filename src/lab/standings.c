@@ -209,17 +209,27 @@ static void warn_of_lane(const Experiment *experiment, Race *race, size_t lane) 
     }
 }
 
-static void warn_of_race(const Experiment *experiment, Race *race) {
-    const Results best = results_of(experiment, race, race->order[0]);
-    const char *name = experiment->entrants[race->order[0]].name;
-    const double concentration = best.heats[best.level].concentration;
+static void warn_of_concentration(const Experiment *experiment, Race *race) {
+    const size_t top = experiment->level_count - 1;
+    size_t worst = 0;
+    for (size_t lane = 1; lane < experiment->entrant_count; lane++) {
+        if (race->lanes[lane].heats[top].concentration > race->lanes[worst].heats[top].concentration) {
+            worst = lane;
+        }
+    }
+    const double concentration = race->lanes[worst].heats[top].concentration;
     if (concentration > 0.5) {
         warn(&race->warnings, "concentration",
-             "1%% of the pixels hold %.0f%% of the error of %s, so they decide the verdict. See the error "
-             "maps, and "
+             "1%% of the pixels hold %.0f%% of the error of %s, so they decide its rank. See the error maps, "
+             "and "
              "try --crop or another --metric.",
-             100 * concentration, name);
+             100 * concentration, experiment->entrants[worst].name);
     }
+}
+
+static void warn_of_reference(const Experiment *experiment, Race *race) {
+    const Results best = results_of(experiment, race, race->order[0]);
+    const char *name = experiment->entrants[race->order[0]].name;
     const double squared = mean_squared(&best, ALL_SEEDS);
     const bool is_subtracted = metric_is_squared(experiment->metric);
     if (squared == 0) {
@@ -251,5 +261,6 @@ void standings_compute(const Experiment *experiment, Race *race) {
         warn_of_lane(experiment, race, lane);
     }
     rank_entrants(experiment, race);
-    warn_of_race(experiment, race);
+    warn_of_concentration(experiment, race);
+    warn_of_reference(experiment, race);
 }
