@@ -69,6 +69,20 @@ static void check_scene(const Scene *scene) {
     for (size_t index = 0; index < scene->textures.count; index++) {
         const Texture *texture = &scene->textures.items[index];
         require(texture->kind != TEXTURE_IMAGE || texture->image < scene->images.count);
+        for (size_t input = 0; input < COUNT_OF(texture->inputs); input++) {
+            require(is_none_or_below(texture->inputs[input].texture, index) &&
+                    is_finite(texture->inputs[input].value));
+        }
+    }
+    for (size_t index = 0; index < scene->materials.count; index++) {
+        const Material *material = &scene->materials.items[index];
+        require(material->kind != MATERIAL_MIX || (material->parts[0] < index && material->parts[1] < index));
+        require(is_none_or_below(material->color.texture, scene->textures.count) &&
+                is_finite(material->color.value));
+    }
+    for (size_t index = 0; index < scene->lights.count; index++) {
+        const LightSource *light = &scene->lights.items[index];
+        require(is_none_or_below(light->image, scene->images.count) && is_finite(light->color));
     }
     for (size_t index = 0; index < scene->instances.count; index++) {
         require(scene->instances.items[index].object < scene->object_count);

@@ -108,7 +108,11 @@ static Vec3 read_color_for(Parser *parser, const char *name, Vec3 fallback, floa
     }
     const Vec3 color = written_color(parser, parameter, use);
     const Vec3 repaired = make_vec3(limited(color.x, high), limited(color.y, high), limited(color.z, high));
-    if (!(largest_component(absolute(subtract(color, repaired))) < 1e-4F)) {
+    const float rounding = 1e-4F;
+    if (largest_component(negated(color)) > rounding) {
+        parser_warn(parser, parameter->place, "negative colour",
+                    "\"%s\" has a negative part in sRGB, which is taken as 0", name);
+    } else if (!(largest_component(subtract(color, repaired)) < rounding)) {
         warn_of_repair(parser, name, 0, high);
     }
     return repaired;

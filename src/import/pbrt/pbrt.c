@@ -236,12 +236,12 @@ static bool parse_scene(Parser *parser, const char *path) {
 }
 
 bool pbrt_import(const char *path, int thread_count, Scene *scene, Warnings *warnings, Error *error) {
-    const size_t earlier_warnings = warnings->count;
+    const Warnings earlier_warnings = *warnings;
     Parser parser = parser_create(thread_count, scene, warnings, VERSION_UNKNOWN);
     bool parsed = parse_scene(&parser, path);
     if (!parsed && parser.version == VERSION_3 && parser.error.kind == ERROR_INPUT) {
         scene_free(scene);
-        warnings->count = earlier_warnings;
+        *warnings = earlier_warnings;
         parser = parser_create(thread_count, scene, warnings, VERSION_3);
         parsed = parse_scene(&parser, path);
     }
