@@ -25,15 +25,36 @@ static bool can_be_hit(Vec3 a, Vec3 b, Vec3 c) {
            !is_zero(cross(subtract(b, a), subtract(c, a)));
 }
 
+static float transform_extent(const Transform *transform) {
+    return largest_component(
+        add(absolute(transform->x), add(absolute(transform->y), absolute(transform->z))));
+}
+
 // The cofactors turn normals as the inverse transpose does, but for the determinant's sign, and they still
 // exist when a transform flattens the mesh.
 static Transform normal_transform(const Transform *to_world) {
-    const Vec3 extent = add(absolute(to_world->x), add(absolute(to_world->y), absolute(to_world->z)));
-    const float factor = 1 / largest_component(extent);
+    const float factor = 1 / transform_extent(to_world);
     const Vec3 x = scaled(to_world->x, factor);
     const Vec3 y = scaled(to_world->y, factor);
     const Vec3 z = scaled(to_world->z, factor);
     return (Transform){cross(y, z), cross(z, x), cross(x, y), splat(0)};
+}
+
+// Quadrics and instances are traced through the inverse of their transform. One that squashes space into a
+// plane has none, so it is given a sliver of thickness. Its cofactors take the lost axis to that plane's
+// normal.
+static Transform with_thickness(const Transform *to_world) {
+    const float least_volume = 1e-6F; // that the unit axes span; less is rounding
+    const float relative_thickness = 1e-3F;
+    const Vec3 base = cross(normalize_or(to_world->x, splat(0)), normalize_or(to_world->y, splat(0)));
+    if (fabsf(dot(base, normalize_or(to_world->z, splat(0)))) > least_volume) {
+        return *to_world;
+    }
+    const Transform cofactors = normal_transform(to_world);
+    const float thickness = relative_thickness * transform_extent(to_world);
+    return (Transform){add_scaled(to_world->x, cofactors.x, thickness),
+                       add_scaled(to_world->y, cofactors.y, thickness),
+                       add_scaled(to_world->z, cofactors.z, thickness), to_world->origin};
 }
 
 static void place_vertices(Vertex *vertices, const Triangles *triangles, const Transform *to_world,
@@ -133,14 +154,15 @@ bool scene_add_quadric(Scene *scene, Quadric quadric, const Transform *to_world,
         quadric.high = minimum(quadric.high, quadric.radius);
     }
     quadric.sweep = minimum(quadric.sweep, 1);
-    if (!placement_from(to_world, &quadric.placement) || !quadric_has_area(&quadric)) {
+    const Transform invertible = with_thickness(to_world);
+    if (!placement_from(&invertible, &quadric.placement) || !quadric_has_area(&quadric)) {
         return true;
     }
     const Box bounds = quadric_bounds(&quadric);
     if (!is_in_range(bounds.low) || !is_in_range(bounds.high)) {
         return true;
     }
-    mesh.flags ^= transform_is_mirror(to_world) ? MESH_FLIPPED : 0;
+    mesh.flags ^= transform_is_mirror(&invertible) ? MESH_FLIPPED : 0;
     mesh.flags |= MESH_QUADRIC | MESH_HAS_UV | alpha_flag(&mesh);
     mesh.first_primitive = (uint32_t)scene->primitives.count;
     mesh.primitive_count = 1;
@@ -152,7 +174,9 @@ bool scene_add_quadric(Scene *scene, Quadric quadric, const Transform *to_world,
 bool scene_add_instance(Scene *scene, uint32_t object, const Transform *to_world, uint32_t motion,
                         Error *error) {
     Instance instance = {.object = object, .motion = motion};
-    return !placement_from(to_world, &instance.placement) || ARRAY_PUSH(&scene->instances, instance, error);
+    const Transform invertible = with_thickness(to_world);
+    return !placement_from(&invertible, &instance.placement) ||
+           ARRAY_PUSH(&scene->instances, instance, error);
 }
 
 Box box_empty(void) {
