@@ -39,7 +39,8 @@ endif
 
 ifeq ($(CUDA),yes)
 CUDA_ROOT := $(abspath $(dir $(realpath $(NVCC)))..)
-PREPROCESSOR += -DWITH_CUDA -isystem $(CUDA_ROOT)/include
+# A distribution's own toolkit lies in /usr, and -isystem /usr/include would break the C++ library's headers.
+PREPROCESSOR += -DWITH_CUDA $(addprefix -isystem ,$(filter-out /usr/include,$(CUDA_ROOT)/include))
 LIBRARIES += -L$(CUDA_ROOT)/lib64 -lcudart_static -lrt
 ifeq ($(CUDA_ARCH),all)
 CUDA_CARDS := $(shell $(NVCC) --list-gpu-code | sed 's/sm_//' | awk '$$1 >= 75')
