@@ -8,7 +8,7 @@ enum {
     PROBE_COUNT = 64
 };
 
-// Shadows are not known here, so no light gets less than this fraction of the largest share.
+// Shadows are not known here, so no share is less than this fraction of those it competes with.
 static const float LEAST_SHARE = 0.05F;
 
 LightCluster light_leaf_at(Vec3 centre, float power) {
@@ -112,21 +112,21 @@ static float local_root_irradiance(const LightBuilder *builder) {
     return count > 0 && isfinite(sum) ? sum / (float)count : 0;
 }
 
-// Shares go by the root of the irradiance: halfway between equal ones and those that are best without
-// shadows.
+// Far lights lie behind the same walls, so they share by irradiance, as is best without shadows. Between them
+// and the local lights, whose shadows differ, shares go by its root: halfway to equal ones.
 static void settle_shares(LightBuilder *builder, LightTables *tables) {
-    float largest = 0;
+    double far_irradiance = 0;
     for (size_t index = 0; index < builder->far_lights.count; index++) {
-        largest = maximum(largest, sqrtf(builder->far_lights.items[index].share));
-    }
-    if (builder->leaves.count > 0) {
-        const float estimate = largest > 0 ? local_root_irradiance(builder) : 0;
-        largest = maximum(largest, estimate);
-        tables->local_share = estimate > 0 ? maximum(estimate / largest, LEAST_SHARE) : 1;
+        far_irradiance += builder->far_lights.items[index].share;
     }
     for (size_t index = 0; index < builder->far_lights.count; index++) {
         float *share = &builder->far_lights.items[index].share;
-        *share = *share > 0 ? maximum(sqrtf(*share) / largest, LEAST_SHARE) : 0;
+        *share = *share > 0 ? maximum((float)(*share / far_irradiance), LEAST_SHARE) : 0;
+    }
+    if (builder->leaves.count > 0) {
+        const float ratio =
+            far_irradiance > 0 ? local_root_irradiance(builder) / (float)sqrt(far_irradiance) : 0;
+        tables->local_share = ratio > 0 ? clamp(ratio, LEAST_SHARE, 1 / LEAST_SHARE) : 1;
     }
 }
 

@@ -3,7 +3,8 @@
 
 enum {
     BIN_COUNT = 12,
-    KEY_COUNT = 6, // the centre's coordinates, then the axis's
+    KEY_COUNT = 6,        // the centre's coordinates, then the axis's
+    MOST_SURVEYED = 2048, // of a group's leaves, to choose its split
 };
 
 // A run of the builder's leaves.
@@ -89,8 +90,9 @@ static int bin_of(const Split *split, const LightCluster *leaf) {
 // Its cost is infinite if the key does not tell the leaves apart.
 static Split best_split_by(Group group, int key) {
     Split split = {.key = key, .start = INFINITY, .cost = INFINITY};
+    const size_t stride = group.count / MOST_SURVEYED + 1;
     float end = -INFINITY;
-    for (size_t index = 0; index < group.count; index++) {
+    for (size_t index = 0; index < group.count; index += stride) {
         split.start = minimum(split.start, key_of(&group.leaves[index], key));
         end = maximum(end, key_of(&group.leaves[index], key));
     }
@@ -103,7 +105,7 @@ static Split best_split_by(Group group, int key) {
     for (int bin = 0; bin < BIN_COUNT; bin++) {
         bins[bin] = nothing;
     }
-    for (size_t index = 0; index < group.count; index++) {
+    for (size_t index = 0; index < group.count; index += stride) {
         Tally *bin = &bins[bin_of(&split, &group.leaves[index])];
         *bin = tally_sum(*bin, tally_of(&group.leaves[index]));
     }

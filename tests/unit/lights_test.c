@@ -263,6 +263,47 @@ static Scene scattered_lights(uint64_t *seed, int count) {
     return scene;
 }
 
+static void check_sample_is_sound(LightSample sample) {
+    assert_true(sample.density >= 0 && isfinite(sample.density));
+    if (sample.density > 0) {
+        assert_true(is_finite(sample.radiance) && is_finite(sample.target));
+        assert_near(length(sample.incoming), 1, 1e-5);
+    }
+}
+
+// Receivers stand on a lattice that the lights' corners, edges and planes lie on too.
+static void samples_are_sound_on_the_lights_and_at_the_ends_of_the_range(void **state) {
+    (void)state;
+    const float ends[] = {0, 0.25F, 0.5F, 0.75F, ALMOST_ONE};
+    const float places[] = {-1, 0, 1e-6F, 0.5F, 1, 1.0001F, 1e9F};
+    for (int kind = 0; kind < 6; kind++) {
+        Error error = {0};
+        Scene scene = scene_empty();
+        Vec3 corners[4];
+        square_at(make_vec3(0, 0, 1), 2, corners);
+        const Quadric sphere = {.kind = QUADRIC_SPHERE, .radius = 1, .low = -1, .high = 1, .sweep = 1};
+        const Mesh mesh = glowing_mesh(&scene, (Emitter){constant_color(splat(1)), true, 0});
+        const Transform identity = transform_identity();
+        if (kind < 2) {
+            add_polygon(&scene, mesh, corners, 3 + kind);
+        } else if (kind == 2) {
+            assert_succeeds(scene_add_quadric(&scene, sphere, &identity, mesh, &error), error);
+        } else {
+            add_source(&scene, kind == 3 ? light_source_default(LIGHT_POINT) : glowing_sky(&scene, kind == 4),
+                       identity);
+        }
+        CompiledScene compiled = compiled_from(&scene);
+        for (int index = 0; index < 7 * 7 * 7 * 25; index++) {
+            const Receiver receiver = {{places[index % 7], places[index / 7 % 7], places[index / 49 % 7]},
+                                       {0, 0, 0}};
+            check_sample_is_sound(light_sample(&compiled.tables, &receiver,
+                                               make_vec2(ends[index / 343 % 5], ends[index / 343 / 5])));
+        }
+        compiled_free(&compiled);
+        scene_free(&scene);
+    }
+}
+
 // The tree is compared with a sum over the lights, one at a time.
 static void the_tree_leaves_no_light_out(void **state) {
     (void)state;
@@ -310,6 +351,7 @@ int main(void) {
         cmocka_unit_test(a_skys_illuminance_is_doubled_as_in_pbrt),
         cmocka_unit_test(a_sky_shines_only_inwards_through_its_portal),
         cmocka_unit_test(a_portal_with_no_area_is_refused),
+        cmocka_unit_test(samples_are_sound_on_the_lights_and_at_the_ends_of_the_range),
         cmocka_unit_test(the_tree_leaves_no_light_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
