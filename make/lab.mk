@@ -6,8 +6,8 @@ FUZZ_SOURCES += src/lab/point_file.c
 
 .PHONY: comparison
 comparison: $(BUILD)/evenray
-	$(BUILD)/evenray compare scenes/cornell-box.pbrt --samplers random,halton,zsobol,owen --spp 64 \
-		--resolution 128x128 --picture-spp 16 --device cpu -o $(BUILD)/comparison
+	$(BUILD)/evenray compare scenes/cornell-box.pbrt --samplers random,zsobol,owen,even --spp 32 \
+		--resolution 128x128 --picture-spp 16 -o $(BUILD)/comparison
 	@mkdir -p images
 	cp $(BUILD)/comparison/convergence.svg images/comparison-convergence.svg
 	cp $(BUILD)/comparison/sheet.png images/comparison-sheet.png

@@ -219,14 +219,13 @@ static Operands parse_arguments(Diff *diff, int count, char **arguments) {
         {"tonemap", "NAME", "for the sheet: " TONE_MAP_NAMES, parse_tone_map, &settings->grade.tone_map, 0},
         {"threads", "N", "default: all cores", parse_count, &settings->threads, 0},
     };
-    const CommandSyntax syntax = {
-        "evenray diff REFERENCE IMAGE... [options]",
-        "Says how far each image is from the reference. Two folders are compared file "
-        "by file.\nA metric is " METRIC_NAMES ".",
-        options,
-        COUNT_OF(options),
-        2,
-        1 + IMAGE_COUNT_LIMIT};
+    const CommandSyntax syntax = {"evenray diff REFERENCE IMAGE... [options]",
+                                  "Says how far each image is from the reference. Two folders are compared "
+                                  "file by file.\nA metric is " METRIC_NAMES ".",
+                                  options,
+                                  COUNT_OF(options),
+                                  2,
+                                  1 + IMAGE_COUNT_LIMIT};
     return options_parse(&syntax, count, arguments);
 }
 

@@ -96,8 +96,8 @@ static void print_comparison(const DiffJob *job, const Comparison *comparison) {
     if (comparison->has_noise_test) {
         printf("%-10sthe images %s\n", "noise",
                noise->differs ? "differ by more than their noise" : "agree within their noise");
-        printf("%-10sthe squared difference is %.3g times that expected; the worst region is %u,%u,%u,%u "
-               "(p = %.2g)\n",
+        printf("%-10sthe squared difference is %.3g times that expected; the worst region is %u,%u,%u,%u (p "
+               "= %.2g)\n",
                "", noise->error_ratio, noise->worst.x, noise->worst.y, noise->worst.width,
                noise->worst.height, noise->chance);
     }

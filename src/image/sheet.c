@@ -108,13 +108,15 @@ bool signed_heatmap_create(const Image *values, float top, const char *title, Im
 }
 
 float sheet_top(const Sheet *sheet) {
-    float high = 0;
+    float sum = 0;
+    float count = 0;
     for (size_t column = 0; column < sheet->column_count; column++) {
         if (sheet->columns[column].errors.floats) {
-            high = fmaxf(high, high_value(&sheet->columns[column].errors));
+            sum += high_value(&sheet->columns[column].errors);
+            count++;
         }
     }
-    return sheet->top > 0 ? sheet->top : round_up(high);
+    return sheet->top > 0 ? sheet->top : round_up(sum / count);
 }
 
 // Roots are summed, so that one firefly does not draw the inset to itself.

@@ -37,8 +37,7 @@ typedef struct {
 // One entrant at one sample count, with all its seeds.
 typedef struct {
     Score runs[SEED_LIMIT];
-    double squared_of_mean; // of the mean image over the seeds
-    double concentration;   // the share of the error that lies in the worst hundredth of the pixels
+    size_t finished;
 } Heat;
 
 // Errors here are by the metric, less the reference's noise where that can be subtracted.
@@ -55,6 +54,9 @@ typedef struct {
 typedef struct {
     Heat heats[LEVEL_LIMIT];
     Image picture; // of the first seed, at the experiment's picture level
+    // At the highest count:
+    double squared_of_mean; // the squared error of the mean image over the seeds
+    double concentration;   // the share of the error that lies in the worst hundredth of the pixels
     Standing standing;
 } Lane;
 

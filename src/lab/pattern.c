@@ -210,11 +210,10 @@ static bool read_match(void *context, RunRequest request, Image *image, double *
     const Collection *collection = context;
     const Match *match = find_match(collection, request);
     if (!match) {
-        return FAIL_INPUT(
-            error,
-            "no image matches %s for the sampler %s, %u samples and seed %u; render it, or narrow the "
-            "race with --samplers, --spp or --seeds",
-            collection->wanted->pattern, request.entrant->name, request.count, request.seed);
+        return FAIL_INPUT(error,
+                          "no image matches %s for the sampler %s, %u samples and seed %u; render it, or "
+                          "narrow the race with --samplers, --spp or --seeds",
+                          collection->wanted->pattern, request.entrant->name, request.count, request.seed);
     }
     *seconds = 0;
     Image whole;

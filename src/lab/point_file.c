@@ -19,7 +19,7 @@ typedef struct {
     double numbers[POINT_DIMENSION_LIMIT];
     size_t count;
     char word[48]; // the first field that is no number
-    bool has_fraction;
+    bool has_coordinate;
 } Row;
 
 // Spreadsheets that write a decimal comma separate with semicolons or tabs.
@@ -37,7 +37,7 @@ static void add_field(Row *row, const char *start, size_t length, bool has_comma
     const double number = strtod(field, &end);
     if (*end == '\0') {
         row->numbers[row->count++] = number;
-        row->has_fraction |= number > 0 && number < 1;
+        row->has_coordinate |= number >= 0 && number < 1;
     } else if (!row->word[0]) {
         snprintf(row->word, sizeof row->word, "%.40s", field);
     }
@@ -48,7 +48,7 @@ static bool split_row(const char *line, size_t length, Row *row, Error *error) {
     const char *separators = has_commas ? "; \t\"'\r\n" : ",; \t\"'\r\n";
     row->count = 0;
     row->word[0] = '\0';
-    row->has_fraction = false;
+    row->has_coordinate = false;
     for (size_t position = 0; position < length && line[position] != '#'; position++) {
         const size_t field_length = strcspn(line + position, separators);
         if (field_length > 0 && row->count == POINT_DIMENSION_LIMIT) {
@@ -69,7 +69,7 @@ static bool is_heading(const Row *row, const char *line, size_t length) {
     for (size_t column = 0; column < row->count; column++) {
         counts_up &= row->numbers[column] == (double)column;
     }
-    return counts_up || (row->word[0] && !row->has_fraction);
+    return counts_up || (row->word[0] && !row->has_coordinate);
 }
 
 static bool add_row(PointSet *points, const char *line, size_t length, Error *error) {
@@ -90,9 +90,9 @@ static bool add_row(PointSet *points, const char *line, size_t length, Error *er
     points->dimensions = row.count;
     for (size_t column = 0; column < row.count; column++) {
         if (!add_value(points, row.numbers[column], error)) {
-            error_append(error, error->kind == ERROR_INPUT
-                                    ? "; write decimals with a point, and no row numbers"
-                                    : ".");
+            if (row.numbers[column] > 1 && row.numbers[column] < INFINITY) {
+                error_append(error, "; write decimals with a point, and no row numbers");
+            }
             return false;
         }
     }

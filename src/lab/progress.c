@@ -2,10 +2,10 @@
 #include "lab/progress.h"
 
 #include "base/files.h"
+#include "base/memory.h"
 #include "lab/folders.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -29,32 +29,57 @@ bool progress_make_folder(const char *folder, Error *error) {
     return path_make_parents(progress_path(folder, 0, "").text, error);
 }
 
-bool progress_load_heat(const char *path, size_t seed_count, Heat *heat) {
-    json_t *root = json_load_file(path, 0, NULL);
-    json_t *runs = NULL;
-    bool loaded = json_unpack(root, "{sF sF so}", "squared_of_mean", &heat->squared_of_mean, "concentration",
-                              &heat->concentration, "runs", &runs) == 0;
-    for (size_t seed = 0; seed < seed_count && loaded; seed++) {
-        Score *run = &heat->runs[seed];
-        loaded =
-            json_unpack(json_array_get(runs, seed), "[FFF]", &run->error, &run->squared, &run->seconds) == 0;
-    }
-    json_decref(root);
-    return loaded;
+// The file is these pieces of memory as they are. Its name's hash covers the program's version.
+typedef struct {
+    void *data;
+    size_t size;
+} Piece;
+
+enum {
+    PIECE_COUNT = 4
+};
+
+static Piece image_piece(const Image *image) {
+    return (Piece){image->floats, image_pixel_count(image) * image->channels * sizeof(float)};
 }
 
-bool progress_save_heat(const char *path, size_t seed_count, const Heat *heat, Error *error) {
+static size_t list_pieces(HeatState *state, Piece pieces[PIECE_COUNT]) {
+    pieces[0] = (Piece){state->heat, sizeof *state->heat};
+    pieces[1] = image_piece(&state->mean);
+    pieces[2] = image_piece(&state->errors);
+    pieces[3] = image_piece(&state->picture);
+    return pieces[0].size + pieces[1].size + pieces[2].size + pieces[3].size;
+}
+
+void progress_load(const char *path, HeatState *state) {
+    Piece pieces[PIECE_COUNT];
+    const size_t size = list_pieces(state, pieces);
+    Bytes bytes = {0};
+    Error ignored;
+    if (file_read(path, &bytes, &ignored) && bytes.size == size &&
+        ((const Heat *)bytes.data)->finished <= SEED_LIMIT) {
+        const unsigned char *next = bytes.data;
+        for (const Piece *piece = pieces; piece < pieces + PIECE_COUNT; piece++) {
+            if (piece->size > 0) {
+                memcpy(piece->data, next, piece->size);
+            }
+            next += piece->size;
+        }
+    }
+    free(bytes.data);
+}
+
+bool progress_save(const char *path, HeatState *state, Error *error) {
+    Piece pieces[PIECE_COUNT];
+    list_pieces(state, pieces);
     OutputFile output;
     if (!output_open(&output, path, error)) {
         return false;
     }
-    fprintf(output.stream, "{\"squared_of_mean\": %.17g, \"concentration\": %.17g, \"runs\": [",
-            heat->squared_of_mean, heat->concentration);
-    for (size_t seed = 0; seed < seed_count; seed++) {
-        const Score *run = &heat->runs[seed];
-        fprintf(output.stream, "%s[%.17g, %.17g, %.17g]", seed > 0 ? ", " : "", run->error, run->squared,
-                run->seconds);
+    for (const Piece *piece = pieces; piece < pieces + PIECE_COUNT; piece++) {
+        if (piece->size > 0) {
+            fwrite(piece->data, 1, piece->size, output.stream);
+        }
     }
-    fputs("]}\n", output.stream);
     return output_commit(&output, error);
 }

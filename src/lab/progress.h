@@ -19,7 +19,16 @@ ProgressPath progress_path(const char *folder, uint64_t identity, const char *ex
 
 bool progress_make_folder(const char *folder, Error *error);
 
-bool progress_load_heat(const char *path, size_t seed_count, Heat *heat);
-bool progress_save_heat(const char *path, size_t seed_count, const Heat *heat, Error *error);
+// A heat that may be unfinished, and the images that go with it. Those that are not wanted stay empty.
+typedef struct {
+    Heat *heat;
+    Image mean;    // of the runs so far, each weighted as one of all the heat's seeds
+    Image errors;  // likewise, of their error maps
+    Image picture; // of the first run
+} HeatState;
+
+// Fills the heat and the images that are not empty, or else changes nothing.
+void progress_load(const char *path, HeatState *state);
+bool progress_save(const char *path, HeatState *state, Error *error);
 
 #endif

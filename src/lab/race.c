@@ -1,24 +1,25 @@
 // Runs each heat of a race, and measures its images.
 #include "lab/race.h"
 
+#include "base/threads.h"
 #include "lab/progress.h"
 #include "lab/standings.h"
 
 #include <evenray/version.h>
 #include <math.h>
 
+static const double SECONDS_BETWEEN_SAVES = 1;
+
+// The heats of all entrants at one sample count.
 typedef struct {
     Experiment *experiment;
     Race *race;
     RunFunction *run;
     void *context;
-} Runner;
-
-// Sums over the seeds of one heat.
-typedef struct {
-    Image image;
-    Image errors;
-} Means;
+    size_t level;
+    HeatState states[ENTRANT_LIMIT];
+    size_t saved[ENTRANT_LIMIT]; // how many of each heat's runs are on disk
+} Round;
 
 static void add_share(Image *mean, const Image *image, size_t count) {
     for (size_t index = 0; index < image_pixel_count(mean) * mean->channels; index++) {
@@ -41,33 +42,59 @@ static bool check_pair(const ImagePair *pair, RunRequest request, Error *error) 
     return true;
 }
 
-static bool measure_run(const Runner *runner, RunRequest request, const Image *image, Score *run,
-                        Means *means, Error *error) {
-    const Experiment *experiment = runner->experiment;
+static void add_to_means(const ImagePair *pair, const Image *map, size_t seed_count, HeatState *state) {
+    add_share(&state->mean, pair->kind == PAIR_ENCODED ? &pair->stored[1] : &pair->image, seed_count);
+    state->mean.is_encoded = pair->kind == PAIR_ENCODED;
+    add_share(&state->errors, map, seed_count);
+}
+
+static bool measure_run(const Round *round, RunRequest request, const Image *image, HeatState *state,
+                        Error *error) {
+    const Experiment *experiment = round->experiment;
     const Metric metric = experiment->metric == METRIC_RMSE ? METRIC_MSE : experiment->metric;
+    Score *score = &state->heat->runs[state->heat->finished];
     ImagePair pair;
     Image map = {0};
     const bool measured =
-        pair_create(&pair, &runner->race->reference, "the reference", image, "the image", (ImageRegion){0},
+        pair_create(&pair, &round->race->reference, "the reference", image, "the image", (ImageRegion){0},
                     error) &&
         check_pair(&pair, request, error) &&
-        pair_measure(&pair, metric, experiment->threads, &run->error, &map, error) &&
-        pair_measure(&pair, squared_metric(metric), experiment->threads, &run->squared, NULL, error) &&
-        (!isnan(run->error) || FAIL_INPUT(error, "SSIM needs an image of at least 11 x 11 pixels"));
+        pair_measure(&pair, metric, experiment->threads, &score->error, &map, error) &&
+        pair_measure(&pair, squared_metric(metric), experiment->threads, &score->squared, NULL, error) &&
+        (!isnan(score->error) || FAIL_INPUT(error, "SSIM needs an image of at least 11 x 11 pixels"));
     if (measured) {
-        run->error = metric == METRIC_SSIM ? fmax(0, 1 - run->error) : run->error;
-        add_share(&means->image, pair.kind == PAIR_ENCODED ? &pair.stored[1] : &pair.image,
-                  request.entrant->seed_count);
-        means->image.is_encoded = pair.kind == PAIR_ENCODED;
-        add_share(&means->errors, &map, request.entrant->seed_count);
+        score->error = metric == METRIC_SSIM ? fmax(0, 1 - score->error) : score->error;
+        add_to_means(&pair, &map, request.entrant->seed_count, state);
         if (pair.kind == PAIR_MIXED) {
-            warn(&runner->race->warnings, "converted",
+            warn(&round->race->warnings, "converted",
                  "sRGB images were converted to linear, and linear ones clamped to [0, 1].");
         }
     }
     image_free(&map);
     pair_free(&pair);
     return measured;
+}
+
+static bool run_next_seed(Round *round, size_t lane, Error *error) {
+    const Experiment *experiment = round->experiment;
+    const Entrant *entrant = &experiment->entrants[lane];
+    HeatState *state = &round->states[lane];
+    Heat *heat = state->heat;
+    const RunRequest request = {entrant, experiment->counts[round->level], entrant->seeds[heat->finished]};
+    if (experiment->announce) {
+        experiment->announce(entrant->name, request.count);
+    }
+    Image image = {0};
+    const bool done =
+        round->run(round->context, request, &image, &heat->runs[heat->finished].seconds, error) &&
+        measure_run(round, request, &image, state, error);
+    if (done && heat->finished++ == 0 && state->picture.floats) {
+        image_free(&state->picture);
+        state->picture = image;
+    } else {
+        image_free(&image);
+    }
+    return done;
 }
 
 static double concentration(const Image *errors) {
@@ -81,87 +108,112 @@ static double concentration(const Image *errors) {
     return total > 0 ? worst / total : 0;
 }
 
-static bool measure_means(const Runner *runner, const Means *means, Heat *heat, Error *error) {
-    heat->concentration = concentration(&means->errors);
+static bool measure_means(const Round *round, const HeatState *state, Lane *lane, Error *error) {
+    lane->concentration = concentration(&state->errors);
     ImagePair pair;
-    const bool measured = pair_create(&pair, &runner->race->reference, "the reference", &means->image,
+    const bool measured = pair_create(&pair, &round->race->reference, "the reference", &state->mean,
                                       "the image", (ImageRegion){0}, error) &&
-                          pair_measure(&pair, squared_metric(runner->experiment->metric), 1,
-                                       &heat->squared_of_mean, NULL, error);
+                          pair_measure(&pair, squared_metric(round->experiment->metric), 1,
+                                       &lane->squared_of_mean, NULL, error);
     pair_free(&pair);
     return measured;
 }
 
-// `picture`, unless NULL, gets the first seed's image.
-static bool run_heat(const Runner *runner, RunRequest request, Heat *heat, Image *picture, Error *error) {
-    const Image *reference = &runner->race->reference;
-    Means means = {0};
-    bool done = image_create(&means.image, reference->width, reference->height, 3, error) &&
-                image_create(&means.errors, reference->width, reference->height, 1, error);
-    for (size_t seed = 0; seed < request.entrant->seed_count && done; seed++) {
-        request.seed = request.entrant->seeds[seed];
-        Image image = {0};
-        done = runner->run(runner->context, request, &image, &heat->runs[seed].seconds, error) &&
-               measure_run(runner, request, &image, &heat->runs[seed], &means, error);
-        if (seed == 0 && picture) {
-            *picture = image;
-        } else {
-            image_free(&image);
+static ProgressPath heat_path(const Round *round, size_t lane) {
+    const Experiment *experiment = round->experiment;
+    const Entrant *entrant = &experiment->entrants[lane];
+    const HeatState *state = &round->states[lane];
+    const uint64_t facts[] = {entrant->identity, experiment->counts[round->level], experiment->metric,
+                              state->mean.width, state->picture.width};
+    uint64_t identity = identity_add_text(round->race->identity, EVR_VERSION);
+    identity = identity_add_text(identity, experiment->device);
+    identity = identity_add(identity, facts, sizeof facts);
+    identity = identity_add(identity, entrant->seeds, entrant->seed_count * sizeof *entrant->seeds);
+    return progress_path(experiment->folder, identity, ".heat");
+}
+
+static bool start_heat(Round *round, size_t lane, Error *error) {
+    Experiment *experiment = round->experiment;
+    const uint32_t width = round->race->reference.width;
+    const uint32_t height = round->race->reference.height;
+    HeatState *state = &round->states[lane];
+    state->heat = &round->race->lanes[lane].heats[round->level];
+    const bool is_top = round->level + 1 == experiment->level_count;
+    if (is_top && !(image_create(&state->mean, width, height, 3, error) &&
+                    image_create(&state->errors, width, height, 1, error))) {
+        return false;
+    }
+    if (round->level == experiment_picture_level(experiment) &&
+        !image_create(&state->picture, width, height, 3, error)) {
+        return false;
+    }
+    if (round->race->identity != 0) {
+        progress_load(heat_path(round, lane).text, state);
+    }
+    round->saved[lane] = state->heat->finished;
+    experiment->resumed_runs += state->heat->finished;
+    return true;
+}
+
+static bool save_round(Round *round, Error *error) {
+    for (size_t lane = 0; lane < round->experiment->entrant_count && round->race->identity != 0; lane++) {
+        HeatState *state = &round->states[lane];
+        if (state->heat->finished > round->saved[lane] &&
+            !progress_save(heat_path(round, lane).text, state, error)) {
+            return false;
+        }
+        round->saved[lane] = state->heat->finished;
+    }
+    return true;
+}
+
+// The entrants take turns seed by seed, so that a machine that slows down does so for all of them.
+static bool run_seeds(Round *round, Error *error) {
+    const Experiment *experiment = round->experiment;
+    double last_save = clock_seconds();
+    for (size_t seed = 0; seed < SEED_LIMIT; seed++) {
+        for (size_t lane = 0; lane < experiment->entrant_count; lane++) {
+            const bool is_due =
+                seed < experiment->entrants[lane].seed_count && seed == round->states[lane].heat->finished;
+            if (is_due && !run_next_seed(round, lane, error)) {
+                return false;
+            }
+            if (clock_seconds() - last_save > SECONDS_BETWEEN_SAVES) {
+                if (!save_round(round, error)) {
+                    return false;
+                }
+                last_save = clock_seconds();
+            }
         }
     }
-    done = done && measure_means(runner, &means, heat, error);
-    image_free(&means.image);
-    image_free(&means.errors);
+    return save_round(round, error);
+}
+
+static bool run_round(Round *round, Error *error) {
+    const size_t lane_count = round->experiment->entrant_count;
+    bool done = true;
+    for (size_t lane = 0; lane < lane_count && done; lane++) {
+        done = start_heat(round, lane, error);
+    }
+    done = done && run_seeds(round, error);
+    for (size_t lane = 0; lane < lane_count; lane++) {
+        HeatState *state = &round->states[lane];
+        done = done && (!state->mean.floats || measure_means(round, state, &round->race->lanes[lane], error));
+        if (state->picture.floats) {
+            round->race->lanes[lane].picture = state->picture;
+        }
+        image_free(&state->mean);
+        image_free(&state->errors);
+    }
     return done;
 }
 
-static uint64_t heat_identity(const Runner *runner, RunRequest request) {
-    const Entrant *entrant = request.entrant;
-    uint64_t identity = identity_add_text(runner->race->identity, EVR_VERSION);
-    identity = identity_add_text(identity, runner->experiment->device);
-    identity = identity_add_text(identity, metric_key(runner->experiment->metric));
-    identity = identity_add(identity, &entrant->identity, sizeof entrant->identity);
-    identity = identity_add(identity, entrant->seeds, entrant->seed_count * sizeof *entrant->seeds);
-    return identity_add(identity, &request.count, sizeof request.count);
-}
-
-static bool resume_or_run_heat(const Runner *runner, size_t lane_index, size_t level, Error *error) {
-    Experiment *experiment = runner->experiment;
-    const RunRequest request = {.entrant = &experiment->entrants[lane_index],
-                                .count = experiment->counts[level]};
-    const size_t seed_count = request.entrant->seed_count;
-    Lane *lane = &runner->race->lanes[lane_index];
-    Heat *heat = &lane->heats[level];
-    Image *picture = level == experiment_picture_level(experiment) ? &lane->picture : NULL;
-
-    const bool is_kept = runner->race->identity != 0;
-    const ProgressPath heat_path = progress_path(experiment->folder, heat_identity(runner, request), ".json");
-    const ProgressPath picture_path =
-        progress_path(experiment->folder, heat_identity(runner, request), ".pfm");
-    Error ignored;
-    if (is_kept && progress_load_heat(heat_path.text, seed_count, heat) &&
-        (!picture || image_read(picture_path.text, picture, &ignored))) {
-        experiment->resumed_runs += seed_count;
-        return true;
-    }
-    if (experiment->announce) {
-        experiment->announce(request.entrant->name, request.count);
-    }
-    if (!run_heat(runner, request, heat, picture, error)) {
-        return false;
-    }
-    return !is_kept || ((!picture || image_write(picture_path.text, picture, error)) &&
-                        progress_save_heat(heat_path.text, seed_count, heat, error));
-}
-
-// The entrants take turns, so that a machine that slows down does so for all of them.
 bool race_run(Experiment *experiment, Race *race, RunFunction *run, void *context, Error *error) {
-    const Runner runner = {experiment, race, run, context};
     for (size_t level = 0; level < experiment->level_count; level++) {
-        for (size_t lane = 0; lane < experiment->entrant_count; lane++) {
-            if (!resume_or_run_heat(&runner, lane, level, error)) {
-                return false;
-            }
+        Round round = {
+            .experiment = experiment, .race = race, .run = run, .context = context, .level = level};
+        if (!run_round(&round, error)) {
+            return false;
         }
     }
     standings_compute(experiment, race);

@@ -13,7 +13,7 @@ typedef struct {
 // Makes one image of the reference's size.
 typedef bool RunFunction(void *context, RunRequest request, Image *image, double *seconds, Error *error);
 
-// The race needs its reference. Heats that an earlier run finished are read back and not run again.
+// The race needs its reference. Runs that were finished before are read back and not made again.
 bool race_run(Experiment *experiment, Race *race, RunFunction *run, void *context, Error *error);
 
 #endif

@@ -133,7 +133,7 @@ static Uncertain find_reference_noise(const Experiment *experiment, const Race *
     for (size_t lane = 0; lane < experiment->entrant_count && !race->reference_is_exact; lane++) {
         const Results results = results_of(experiment, race, lane);
         const Uncertain single = estimate(&results, mean_squared);
-        const double of_mean = results.heats[results.level].squared_of_mean;
+        const double of_mean = race->lanes[lane].squared_of_mean;
         const double seeds = (double)results.seed_count;
         const bool seeds_matter = seeds > 1 && of_mean < 0.999 * single.value;
         if (seeds_matter && of_mean < nearest) {
@@ -167,11 +167,15 @@ static void find_errors(Results results, double noise_variance, Standing *standi
     }
 }
 
+double standings_tie_chance(const Experiment *experiment) {
+    const double entrants = (double)experiment->entrant_count;
+    return 0.01 / fmax(1, entrants * (entrants - 1) / 2); // Bonferroni
+}
+
 Duel standings_duel(const Experiment *experiment, Uncertain first, Uncertain second) {
     const Uncertain difference = uncertain_difference(first, second);
-    const double pairs = (double)(experiment->entrant_count * (experiment->entrant_count - 1)) / 2;
     const double chance = uncertain_chance(difference);
-    return (Duel){estimate_from_log(difference), chance, !(chance < 0.01 / pairs)};
+    return (Duel){estimate_from_log(difference), chance, !(chance < standings_tie_chance(experiment))};
 }
 
 static void rank_entrants(const Experiment *experiment, Race *race) {
@@ -196,33 +200,31 @@ static void warn_of_lane(const Experiment *experiment, Race *race, size_t lane) 
     const char *name = experiment->entrants[lane].name;
     const double seeds = (double)results.seed_count;
     const double single = mean_squared(&results, ALL_SEEDS) - race->reference_noise;
-    const double of_mean = results.heats[results.level].squared_of_mean - race->reference_noise;
+    const double of_mean = race->lanes[lane].squared_of_mean - race->reference_noise;
     const double bias = (seeds * of_mean - single) / (seeds - 1);
     if (results.seed_count < 2) {
         warn(&race->warnings, "one seed", "%s has one seed, so it has no intervals and ties with all.", name);
     } else if (bias > 0.5 * single && bias > race->reference_noise &&
                image_pixel_count(&race->reference) >= 100) {
-        warn(&race->warnings, name,
-             "%.0f%% of the squared error of %s is the same at every seed: it is biased, or "
-             "ignores the seed.",
-             100 * bias / single, name);
+        warn(
+            &race->warnings, name,
+            "%.0f%% of the squared error of %s is the same at every seed: it is biased, or ignores the seed.",
+            100 * bias / single, name);
     }
 }
 
 static void warn_of_concentration(const Experiment *experiment, Race *race) {
-    const size_t top = experiment->level_count - 1;
     size_t worst = 0;
     for (size_t lane = 1; lane < experiment->entrant_count; lane++) {
-        if (race->lanes[lane].heats[top].concentration > race->lanes[worst].heats[top].concentration) {
+        if (race->lanes[lane].concentration > race->lanes[worst].concentration) {
             worst = lane;
         }
     }
-    const double concentration = race->lanes[worst].heats[top].concentration;
+    const double concentration = race->lanes[worst].concentration;
     if (concentration > 0.5) {
         warn(&race->warnings, "concentration",
              "1%% of the pixels hold %.0f%% of the error of %s, so they decide its rank. See the error maps, "
-             "and "
-             "try --crop or another --metric.",
+             "and try --crop or another --metric.",
              100 * concentration, experiment->entrants[worst].name);
     }
 }

@@ -17,7 +17,11 @@ typedef struct {
     bool is_tie;
 } Duel;
 
-// Of two logarithms from Standings. Among equal entrants, one race in a hundred has a duel that is not a tie.
+// A duel is a tie unless its chance is below this. Among equals, one race in a hundred has a duel that is
+// not.
+double standings_tie_chance(const Experiment *experiment);
+
+// Of two logarithms from Standings.
 Duel standings_duel(const Experiment *experiment, Uncertain first, Uncertain second);
 
 // The interval of a value whose logarithm is known.

@@ -52,7 +52,7 @@ static void say_duel(Verdict *verdict, const Experiment *experiment, const Race 
     const Duel duel = standings_duel(experiment, race->lanes[lane].standing.log_error, best->log_error);
     if (duel.is_tie) {
         say(verdict, "%s cannot be told apart from %s (ratio %.3g", name, best_name, duel.ratio.value);
-        say(verdict, isnan(duel.chance) ? ")." : ", p = %.2g); more seeds might part them.", duel.chance);
+        say(verdict, isnan(duel.chance) ? ")." : ", p = %.2g).", duel.chance);
     } else {
         say(verdict, "%s has %.3g times the %s of %s (%.3g to %.3g).", name, duel.ratio.value,
             experiment_error_label(experiment), best_name, duel.ratio.low, duel.ratio.high);
@@ -143,12 +143,12 @@ TableNote table_note(const Experiment *experiment, const Race *race) {
                  race->reference_noise, is_subtracted ? "subtracted" : "not subtracted");
     }
     TableNote note;
-    snprintf(
-        note.text, sizeof note.text,
-        "Brackets hold 95%% intervals over %zu seeds. The slope is of log %s against log samples, from %u to "
-        "%u. Samples and seconds are those needed for %s %.3g. The reference is %s.%s",
-        experiment->entrants[race->order[0]].seed_count, label,
-        experiment->counts[standings_first_fitted_level(experiment)], experiment_top_count(experiment), label,
-        race->target_error, race->reference_origin, noise);
+    snprintf(note.text, sizeof note.text,
+             "Brackets hold 95%% intervals over %zu seeds, and two samplers tie unless p is below %.2g. The "
+             "slope is of log %s against log samples, from %u to %u. Samples and seconds are those needed "
+             "for %s %.3g. The reference is %s.%s",
+             experiment->entrants[race->order[0]].seed_count, standings_tie_chance(experiment), label,
+             experiment->counts[standings_first_fitted_level(experiment)], experiment_top_count(experiment),
+             label, race->target_error, race->reference_origin, noise);
     return note;
 }

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = os.environ.get("EVENRAY", ROOT / "build/evenray")
 
 
 def evenray(*arguments, status=0):
-    program = os.environ.get("EVENRAY", ROOT / "build/evenray")
-    result = subprocess.run([program, *map(str, arguments)], capture_output=True, text=True, check=False)
+    result = subprocess.run([PROGRAM, *map(str, arguments)], capture_output=True, text=True, check=False)
     assert result.returncode == status, result.stdout + result.stderr
     return result
 

@@ -4,10 +4,11 @@ import csv
 import json
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
-from lab_support import ROOT, evenray, read_pfm, write_pfm
+from lab_support import PROGRAM, ROOT, evenray, read_pfm, write_pfm
 from scipy.stats import qmc
 
 SCENE = ROOT / "scenes/cornell-box.pbrt"
@@ -83,13 +84,26 @@ def test_finished_work_is_kept_and_stale_work_is_not(tmp_path):
     options = (scene, *SMALL, "--samplers", "random,owen", "--spp", 4, "--seeds", 2, "-o", tmp_path)
     assert "resumed" not in evenray("compare", *options).stderr
     before = rows(tmp_path / "runs.csv")
-    heats = sorted((tmp_path / "progress").glob("*.json"))
+    heats = sorted((tmp_path / "progress").glob("*.heat"))
     heats[0].unlink()
-    heats[1].write_text(heats[1].read_text()[:40])
+    heats[1].write_bytes(heats[1].read_bytes()[:40])
     assert "resumed 8 finished runs" in evenray("compare", *options).stderr
     assert [row["value"] for row in rows(tmp_path / "runs.csv")] == [row["value"] for row in before]
     scene.write_text(SCENE.read_text() + '\nLightSource "point" "point3 from" [0 1 -1]\n')
     assert "resumed" not in evenray("compare", *options).stderr
+
+
+def test_a_killed_run_goes_on_to_the_same_results(tmp_path):
+    options = ("--integrand", "disc", "--samplers", "random,owen", "--spp", "128", "--seeds", "6")
+    with subprocess.Popen([PROGRAM, "compare", *options, "-o", tmp_path / "killed"], stdout=subprocess.DEVNULL) as run:
+        while run.poll() is None and len(list(tmp_path.glob("killed/progress/*.heat"))) < 8:
+            time.sleep(0.005)
+        run.kill()
+    assert "resumed" in evenray("compare", *options, "-o", tmp_path / "killed").stderr
+    evenray("compare", *options, "-o", tmp_path / "whole")
+    killed, whole = ([row["value"] for row in rows(tmp_path / name / "runs.csv")] for name in ("killed", "whole"))
+    assert killed == whole
+    assert (tmp_path / "killed/sheet.png").read_bytes() == (tmp_path / "whole/sheet.png").read_bytes()
 
 
 @pytest.mark.parametrize("device", ["cpu", "emulated"])

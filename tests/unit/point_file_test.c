@@ -38,6 +38,7 @@ static void faults_name_their_line_and_cause(void **state) {
         {"0.1,0.2\r\n0.3\r\n", "p.csv:2: the row has 1 numbers"},
         {"0.1,0.2\n\n0.3,O.4\n", "p.csv:3: expected a number, not \"O.4\""},
         {"0.1,O.2\n0.3,0.4\n", "p.csv:1: expected a number"},
+        {"x,y\nn/a,0\n0.5,0.5\n", "p.csv:2: expected a number"},
         {"0.1,nan\n", "p.csv:1: nan is outside"},
         {"1,0.1\n2,0.2\n", "p.csv:2: 2 is outside"},
         {"x,y\n", "holds no points"},

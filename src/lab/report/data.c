@@ -109,7 +109,7 @@ static json_t *lane_json(const Exhibits *exhibits, size_t race_index, size_t lan
                      estimate_json(standing->errors[top]), "slope", estimate_json(standing->slope),
                      "samples_for_target", estimate_json(estimate_from_log(standing->log_samples)),
                      "seconds_for_target", estimate_json(estimate_from_log(standing->log_seconds)),
-                     "share_in_worst_percent", json_from_number(results->heats[top].concentration), "levels",
+                     "share_in_worst_percent", json_from_number(results->concentration), "levels",
                      levels_json(experiment, standing, entrant->is_timed), "radial_spectrum", rings,
                      "discrepancy", discrepancy_json(&exhibits->projections[lane]));
 }

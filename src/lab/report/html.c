@@ -114,8 +114,7 @@ static bool write_viewer(FILE *stream, const Experiment *experiment, const Race 
     fprintf(
         stream,
         "<h3>Pictures</h3>\n<p class='note'>The first seed at %u samples a pixel. Drag the slider to wipe, "
-        "and "
-        "click the picture to move the zoom.</p>\n"
+        "and click the picture to move the zoom.</p>\n"
         "<div class='viewer' data-left='%zu' data-right='%zu' data-x='%u' data-y='%u' data-size='%u'>\n"
         "<div class='wipe'><div class='choices'><select aria-label='Left picture'></select>"
         "<select aria-label='Right picture'></select></div>\n"
@@ -153,8 +152,7 @@ static bool write_error_maps(FILE *stream, const Sheet *sheet, Error *error) {
 static bool write_spectra(FILE *stream, const Exhibits *exhibits, size_t race_index, Error *error) {
     const float top = 3;
     fputs("<h3>Spectrum of the error</h3>\n<p class='note'>Low frequencies are in the middle. White noise is "
-          "even, "
-          "blue noise has a dark centre, and a spike is a pattern that the eye will see.</p>\n<div "
+          "flat, blue noise has a dark centre, and a spike is a pattern that the eye will see.</p>\n<div "
           "class='pair'>\n",
           stream);
     write_chart(exhibits, race_index, CHART_SPECTRUM, stream);
@@ -211,8 +209,7 @@ static void write_projections(FILE *stream, const Projections *set, size_t lane)
 
 static void write_points(FILE *stream, const Exhibits *exhibits) {
     fputs("<section>\n<h3>Points</h3>\n<p class='note'>One pixel's points in pairs of dimensions, each with "
-          "its "
-          "L2-star discrepancy. Lower is more even.</p>\n<div class='pair'>\n",
+          "its L2-star discrepancy. Lower is more uniform.</p>\n<div class='pair'>\n",
           stream);
     for (size_t lane = 0; lane < exhibits->experiment->entrant_count; lane++) {
         write_element(stream, "<div><h4>", exhibits->experiment->entrants[lane].name, "");

@@ -184,11 +184,10 @@ static void write_legend(const Plot *plot, FILE *stream) {
 static void write_frame(const Plot *plot, const Axis axes[2], FILE *stream) {
     const size_t legend_rows = (plot->curve_count + legend_columns(plot) - 1) / legend_columns(plot);
     const size_t height = LEGEND_TOP + legend_rows * LEGEND_LINE - 3;
-    fprintf(
-        stream,
-        "<svg xmlns='http://www.w3.org/2000/svg' role='img' width='%dpt' height='%zupt' viewBox='0 0 %d %zu' "
-        "font-family='Helvetica, Arial, sans-serif' font-size='8' stroke-width='0.5'>\n<title>",
-        WIDTH, height, WIDTH, height);
+    fprintf(stream,
+            "<svg xmlns='http://www.w3.org/2000/svg' role='img' width='%dpt' height='%zupt' viewBox='0 0 %d "
+            "%zu' font-family='Helvetica, Arial, sans-serif' font-size='8' stroke-width='0.5'>\n<title>",
+            WIDTH, height, WIDTH, height);
     write_markup_text(stream, plot->title);
     fputs("</title>\n<rect width='100%' height='100%' fill='white'/>\n<g font-size='7'>\n", stream);
     write_ticks(&axes[0], stream);
