@@ -28,7 +28,7 @@ static bool time_render(Renderer *renderer, double *least_seconds, double *rays,
 }
 
 static bool time_scene(const char *path, Error *error) {
-    const uint32_t rounds[] = {0, 2, 4, 8, 17};
+    const uint32_t rounds[] = {0, 2, 4, 8, 16};
     const RendererSource source = {.path = path,
                                    .device = {.kind = DEVICE_CUDA, .thread_count = threads_available()}};
     Renderer renderer;

@@ -3,6 +3,7 @@
 #define KERNELS_PASS_H
 
 #include "kernels/camera/tables.h"
+#include "kernels/guide/tables.h"
 #include "kernels/sampler.h"
 
 typedef struct {
@@ -11,7 +12,7 @@ typedef struct {
     uint32_t first_sample;
 } PassItem;
 
-typedef struct {
+typedef struct SampleSlot {
     ALIGNED(16) Vec3 value; // may be NaN or infinite, which the film counts and drops
     float rays;             // how many were traced for it
 } SampleSlot;
@@ -29,6 +30,7 @@ typedef enum {
 typedef struct {
     Camera camera;
     SamplerSetup sampler;
+    Guide guide;
     Layer layer;
     uint32_t max_depth;
     uint32_t camera_medium;

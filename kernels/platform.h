@@ -50,14 +50,15 @@ enum {
     FEATURE_LAYERS = 1 << 13,        // albedo, normal and depth in place of radiance
     FEATURE_ANY_SAMPLER = 1 << 14,   // every sampler but the default
     FEATURE_CURVES = 1 << 15,        // strips that face each ray
-    FEATURES_ALL = (1 << 16) - 1,
+    FEATURE_GUIDING = 1 << 16,
+    FEATURES_ALL = (1 << 17) - 1,
 };
 
 // The masks, each of which covers the one before.
 enum {
     MASK_PLAIN = 0,
     MASK_COMMON = FEATURE_QUADRICS | FEATURE_IMAGE_TEXTURES | FEATURE_BUMP | FEATURE_COATED_DIFFUSE |
-                  FEATURE_FAR_LIGHTS,
+                  FEATURE_FAR_LIGHTS | FEATURE_GUIDING,
     MASK_RICH = FEATURES_ALL & ~(FEATURE_MOTION | FEATURE_MEDIA | FEATURE_LAYERS | FEATURE_ANY_SAMPLER),
     MASK_GENERIC = FEATURES_ALL,
 };

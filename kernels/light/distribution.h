@@ -5,6 +5,29 @@
 
 #include "kernels/light/image.h"
 
+// Turns the weights that lie in the first `count` steps into their distribution, and gives their sum.
+KERNEL double distribution_accumulate(DistributionStep *steps, uint32_t count) {
+    double total = 0;
+    for (uint32_t cell = 0; cell < count; cell++) {
+        total += steps[cell].below;
+    }
+    double sum = 0;
+    steps[count].below = 0;
+    for (uint32_t cell = 0; cell <= count; cell++) {
+        const float weight = steps[cell].below;
+        steps[cell].below = total > 0 ? (float)(sum / total) : (float)cell / count;
+        sum += weight;
+    }
+    uint32_t holder = 0;
+    for (uint32_t bucket = 0; bucket <= count; bucket++) {
+        while (steps[holder + 1].below <= minimum((float)bucket / count, ALMOST_ONE)) {
+            holder++;
+        }
+        steps[bucket].guide = holder;
+    }
+    return total;
+}
+
 // The cell of `count` that `*sample` falls in. The sample becomes its place within that cell.
 KERNEL uint32_t distribution_invert(const DistributionStep *steps, uint32_t count, float *sample) {
     const uint32_t bucket = cell_at(*sample, count);

@@ -25,10 +25,27 @@ KERNEL uint32_t shift_in(uint32_t bits, uint32_t more, uint32_t count) {
 #endif
 }
 
+// Returns the count as it was.
+KERNEL uint32_t atomic_add(uint32_t *count, uint32_t amount) {
+#ifdef __CUDA_ARCH__
+    return atomicAdd(count, amount);
+#else
+    return __atomic_fetch_add(count, amount, __ATOMIC_RELAXED);
+#endif
+}
+
+KERNEL void atomic_add_wide(uint64_t *sum, uint64_t amount) {
+#ifdef __CUDA_ARCH__
+    atomicAdd((unsigned long long *)sum, (unsigned long long)amount);
+#else
+    __atomic_fetch_add(sum, amount, __ATOMIC_RELAXED);
+#endif
+}
+
 #define BYTE_BIAS 65536.0F
 
-// BYTE_BIAS plus one byte of `word`. It puts the byte into a float's mantissa, which is several times quicker on a
-// GPU than a conversion.
+// BYTE_BIAS plus one byte of `word`. It puts the byte into a float's mantissa, which is several times quicker
+// on a GPU than a conversion.
 KERNEL float biased_byte(uint32_t word, int byte) {
 #ifdef __CUDA_ARCH__
     return float_from_bits(__dp4a(word, 0x80U << (8 * byte), float_bits(BYTE_BIAS)));

@@ -3,7 +3,7 @@
 #define KERNELS_PATH_BOUNCE_H
 
 #include "kernels/geometry/surface.h"
-#include "kernels/material/bsdf.h"
+#include "kernels/guide/guide.h"
 #include "kernels/medium/medium.h"
 #include "kernels/medium/phase.h"
 #include "kernels/path/state.h"
@@ -12,7 +12,7 @@
 #define SHADOW_REACH 0.9999F
 
 // Paths whose throughput would fall below this play Russian roulette, and the survivors are raised to it.
-#define ROULETTE_THRESHOLD 0.25F
+#define ROULETTE_THRESHOLD 0.2F
 
 // Ends a path that does nothing but cross the boundaries of media.
 #define RAY_LIMIT (1U << 18)
@@ -28,7 +28,8 @@ KERNEL Vec3 light_found(const Path *path, LightValue light) {
 }
 
 // `scattering` is the surface's or the medium's response to this light sample.
-KERNEL void aim_shadow(const Path *path, Vec3 origin, const LightSample *light, BsdfValue scattering, Outcome *outcome) {
+KERNEL void aim_shadow(const Path *path, Vec3 origin, const LightSample *light, BsdfValue scattering,
+                       Outcome *outcome) {
     const float weight = light->is_delta ? 1 : mis_weight(light->density, scattering.density);
     const Vec3 radiance = multiply(multiply(path->throughput, scattering.value), light->radiance);
     Shadow *shadow = &outcome->shadow;
@@ -64,19 +65,22 @@ KERNEL bool path_turn(Path *path, Vec3 origin, const BsdfSample *next) {
     return !is_zero(path->throughput) && is_finite(add(origin, next->incoming));
 }
 
-KERNEL void bounce_in_medium(const SceneTables *scene, const Pass *pass, Path *path, float distance, Outcome *outcome) {
+KERNEL void bounce_in_medium(const SceneTables *scene, const Pass *pass, Path *path, float distance,
+                             Outcome *outcome) {
     const float asymmetry = scene->media.media[path->medium].asymmetry;
     const Vec3 outgoing = negated(path->ray.direction);
     const Receiver receiver = {add_scaled(path->ray.origin, path->ray.direction, distance), splat(0)};
     const PathSampler sampler = path_sampler_of(pass, path);
-    const Vec2 for_light = path_sample_pair(&pass->sampler, &sampler, dimension_of_light(&pass->camera, path->depth));
+    const Vec2 for_light =
+        path_sample_pair(&pass->sampler, &sampler, dimension_of_light(&pass->camera, path->depth));
     const LightSample light = light_sample(scene, &receiver, for_light);
     if (light.density > 0) {
         const float phase = phase_density(asymmetry, outgoing, light.incoming);
         const BsdfValue scattering = {splat(phase), phase};
         aim_shadow(path, receiver.position, &light, scattering, outcome);
     }
-    Vec2 sample = path_sample_pair(&pass->sampler, &sampler, dimension_of_direction(&pass->camera, path->depth));
+    Vec2 sample =
+        path_sample_pair(&pass->sampler, &sampler, dimension_of_direction(&pass->camera, path->depth));
     if (survives_roulette(path, splat(1), &sample.x)) {
         const Vec3 incoming = phase_sample(asymmetry, outgoing, sample);
         const BsdfSample next = {incoming, splat(1), phase_density(asymmetry, outgoing, incoming), 1, false};
@@ -85,34 +89,45 @@ KERNEL void bounce_in_medium(const SceneTables *scene, const Pass *pass, Path *p
     }
 }
 
-KERNEL void bounce_off_surface(const SceneTables *scene, const Pass *pass, Path *path, Surface *surface, Outcome *outcome) {
+KERNEL void bounce_off_surface(const SceneTables *scene, const Pass *pass, Path *path, Surface *surface,
+                               Outcome *outcome) {
     const Vec3 outgoing = negated(path->ray.direction);
     const uint32_t material = scene->geometry.meshes[surface->mesh].material;
     const bool regularize = pass->regularize && path->has_been_rough;
-    const Bsdf bsdf = bsdf_at(scene, &pass->camera, material, surface, outgoing, regularize, path_hash(pass, path));
+    const Bsdf bsdf =
+        bsdf_at(scene, &pass->camera, material, surface, outgoing, regularize, path_hash(pass, path));
     const PathSampler sampler = path_sampler_of(pass, path);
     path->receiver.position = surface_departure(surface, outgoing);
     path->receiver.normal = bsdf_transmits(&bsdf) ? splat(0) : facing(surface->shading_normal, outgoing);
+    const GuideLobe guide = guide_lobe(&pass->guide, &path->receiver, &bsdf);
+    outcome->is_guidable = guide_serves(&bsdf);
 
     if (!bsdf_is_specular(&bsdf)) {
-        const Vec2 sample = path_sample_pair(&pass->sampler, &sampler, dimension_of_light(&pass->camera, path->depth));
+        const Vec2 sample =
+            path_sample_pair(&pass->sampler, &sampler, dimension_of_light(&pass->camera, path->depth));
         const LightSample light = light_sample(scene, &path->receiver, sample);
         if (light.density > 0) {
-            const BsdfValue scattering = bsdf_evaluate(scene, &bsdf, light.incoming);
+            BsdfValue scattering = bsdf_evaluate(scene, &bsdf, light.incoming);
+            scattering.density = guided_density(&guide, light.incoming, scattering.density);
             aim_shadow(path, surface_departure(surface, light.incoming), &light, scattering, outcome);
             outcome->shadow.medium = medium_beyond(scene, surface, light.incoming, path->medium);
         }
     }
-    Vec2 sample = path_sample_pair(&pass->sampler, &sampler, dimension_of_direction(&pass->camera, path->depth));
+    Vec2 sample =
+        path_sample_pair(&pass->sampler, &sampler, dimension_of_direction(&pass->camera, path->depth));
     if (survives_roulette(path, bsdf_albedo(&bsdf), &sample.x)) {
-        const BsdfSample next = bsdf_sample(scene, &bsdf, sample);
+        float favour;
+        const BsdfSample next = guided_sample(scene, &guide, &bsdf, sample, &favour);
+        // A guided path's throughput is low because its direction is bright, which is no reason to end it.
+        path->roulette_scale *= favour;
         path->medium = medium_beyond(scene, surface, next.incoming, path->medium);
         outcome->continues = path_turn(path, surface_departure(surface, next.incoming), &next);
     }
 }
 
 // True if the ray gets through the medium that it is in, as far as its hit.
-KERNEL bool crosses_medium(const SceneTables *scene, const Pass *pass, Path *path, float reach, Outcome *outcome) {
+KERNEL bool crosses_medium(const SceneTables *scene, const Pass *pass, Path *path, float reach,
+                           Outcome *outcome) {
     RandomStream stream = {hash_bits(path_hash(pass, path) + 1)};
     Ray ray = path->ray;
     ray.reach = reach;
@@ -137,12 +152,14 @@ KERNEL Outcome path_advance(const SceneTables *scene, const Pass *pass, Path *pa
     Outcome outcome;
     memset(&outcome, 0, sizeof outcome);
     path->rays++;
-    if (HAS(FEATURE_MEDIA) && path->medium != NONE && !crosses_medium(scene, pass, path, hit.distance, &outcome)) {
+    if (HAS(FEATURE_MEDIA) && path->medium != NONE &&
+        !crosses_medium(scene, pass, path, hit.distance, &outcome)) {
         return outcome;
     }
     const Vec3 direction = path->ray.direction;
     if (hit.primitive == NONE) {
-        outcome.emitted = add(outcome.emitted, light_found(path, light_from_sky(scene, &path->receiver, direction)));
+        outcome.emitted =
+            add(outcome.emitted, light_found(path, light_from_sky(scene, &path->receiver, direction)));
         return outcome;
     }
     Surface surface = surface_at(&scene->geometry, &path->ray, hit);

@@ -34,6 +34,7 @@ typedef struct {
     Shadow shadow;
     bool has_shadow;
     bool continues;
+    bool is_guidable; // the bounce was of a kind that the guide serves
 } Outcome;
 
 // Which sample a slot is for.
@@ -43,7 +44,8 @@ typedef struct {
 
 KERNEL SampleName sample_in_slot(const Pass *pass, uint32_t slot) {
     const PassItem item = pass->items[slot / pass->samples_per_item];
-    const SampleName name = {item.x, item.y, pass->first_sample + item.first_sample + slot % pass->samples_per_item};
+    const SampleName name = {item.x, item.y,
+                             pass->first_sample + item.first_sample + slot % pass->samples_per_item};
     return name;
 }
 
@@ -68,7 +70,8 @@ KERNEL uint32_t path_hash(const Pass *pass, const Path *path) {
 KERNEL float path_time(const SceneTables *scene, const Pass *pass, const PathSampler *sampler) {
     const Camera *camera = &pass->camera;
     if (HAS(FEATURE_MOTION) && (camera->is_moving || (scene->features & FEATURE_MOTION))) {
-        return blend(camera->shutter_open, camera->shutter_close, path_sample(&pass->sampler, sampler, DIMENSION_TIME));
+        return blend(camera->shutter_open, camera->shutter_close,
+                     path_sample(&pass->sampler, sampler, DIMENSION_TIME));
     }
     return 0;
 }
@@ -77,8 +80,10 @@ KERNEL Path path_start(const SceneTables *scene, const Pass *pass, uint32_t slot
     const SampleName name = sample_in_slot(pass, slot);
     const PathSampler sampler = sampler_in_slot(pass, slot);
     const Vec2 in_pixel = path_sample_pair(&pass->sampler, &sampler, DIMENSION_PIXEL);
-    const Vec2 on_lens = pass->camera.lens_radius > 0 ? path_sample_pair(&pass->sampler, &sampler, DIMENSION_LENS) : in_pixel;
-    const CameraRay view = camera_ray(&pass->camera, name.x, name.y, in_pixel, on_lens, path_time(scene, pass, &sampler));
+    const Vec2 on_lens =
+        pass->camera.lens_radius > 0 ? path_sample_pair(&pass->sampler, &sampler, DIMENSION_LENS) : in_pixel;
+    const CameraRay view =
+        camera_ray(&pass->camera, name.x, name.y, in_pixel, on_lens, path_time(scene, pass, &sampler));
 
     Path path;
     path.ray = view.ray;
@@ -96,7 +101,8 @@ KERNEL Path path_start(const SceneTables *scene, const Pass *pass, uint32_t slot
 }
 
 // The medium of a ray that leaves the surface towards `direction`.
-KERNEL uint32_t medium_beyond(const SceneTables *scene, const Surface *surface, Vec3 direction, uint32_t medium) {
+KERNEL uint32_t medium_beyond(const SceneTables *scene, const Surface *surface, Vec3 direction,
+                              uint32_t medium) {
     const Mesh *mesh = &scene->geometry.meshes[surface->mesh];
     if (!HAS(FEATURE_MEDIA) || mesh->inside_medium == mesh->outside_medium) {
         return medium;

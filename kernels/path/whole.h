@@ -1,4 +1,4 @@
-// Following a path to its end with no queues: the CPU's way, and a card's for small scenes and for late bounces.
+// Following a path to its end with no queues: the CPU's way, and a card's for motion, media and late bounces.
 #ifndef KERNELS_PATH_WHOLE_H
 #define KERNELS_PATH_WHOLE_H
 
@@ -9,10 +9,12 @@
 #define SHADOW_CROSSING_LIMIT 1024
 
 // The share of the light that gets through media and their boundaries.
-KERNEL Vec3 shadow_transmittance(const Tracer *tracer, const SceneTables *scene, const Shadow *shadow, uint32_t hash) {
+KERNEL Vec3 shadow_transmittance(const Tracer *tracer, const SceneTables *scene, const Shadow *shadow,
+                                 uint32_t hash) {
     RandomStream stream = {hash};
     const float size = length(shadow->ray.direction);
-    Ray ray = {shadow->ray.origin, scaled(shadow->ray.direction, 1 / size), shadow->ray.reach * size, shadow->ray.time};
+    Ray ray = {shadow->ray.origin, scaled(shadow->ray.direction, 1 / size), shadow->ray.reach * size,
+               shadow->ray.time};
     const Vec3 end = add_scaled(ray.origin, ray.direction, ray.reach);
     uint32_t medium = shadow->medium;
     Vec3 transmittance = splat(1);
@@ -20,7 +22,8 @@ KERNEL Vec3 shadow_transmittance(const Tracer *tracer, const SceneTables *scene,
         const Hit hit = trace_closest(tracer, &ray);
         if (medium != NONE) {
             const Ray stretch = {ray.origin, ray.direction, hit.distance, ray.time};
-            transmittance = multiply(transmittance, medium_transmittance(&scene->media, medium, &stretch, &stream));
+            transmittance =
+                multiply(transmittance, medium_transmittance(&scene->media, medium, &stretch, &stream));
         }
         if (hit.primitive == NONE || is_zero(transmittance)) {
             break;
@@ -38,7 +41,8 @@ KERNEL Vec3 shadow_transmittance(const Tracer *tracer, const SceneTables *scene,
     return transmittance;
 }
 
-KERNEL Vec3 shadow_light(const Tracer *tracer, const SceneTables *scene, const Pass *pass, const Path *path, const Shadow *shadow) {
+KERNEL Vec3 shadow_light(const Tracer *tracer, const SceneTables *scene, const Pass *pass, const Path *path,
+                         const Shadow *shadow) {
     if (HAS(FEATURE_MEDIA) && (scene->features & FEATURE_MEDIA)) {
         const uint32_t hash = hash_bits(path_hash(pass, path) + 2);
         return multiply(shadow->radiance, shadow_transmittance(tracer, scene, shadow, hash));
@@ -65,14 +69,17 @@ KERNEL bool layer_step(const SceneTables *scene, const Pass *pass, Path *path, H
     }
     const Vec3 outgoing = negated(path->ray.direction);
     const uint32_t material = scene->geometry.meshes[surface.mesh].material;
-    const Bsdf bsdf = bsdf_at(scene, &pass->camera, material, &surface, outgoing, false, path_hash(pass, path));
-    const Vec3 seen = pass->layer == LAYER_ALBEDO ? bsdf_albedo(&bsdf) : facing(surface.shading_normal, outgoing);
+    const Bsdf bsdf =
+        bsdf_at(scene, &pass->camera, material, &surface, outgoing, false, path_hash(pass, path));
+    const Vec3 seen =
+        pass->layer == LAYER_ALBEDO ? bsdf_albedo(&bsdf) : facing(surface.shading_normal, outgoing);
     *value = multiply(path->throughput, seen);
     if (!bsdf_is_specular(&bsdf) || path->depth >= pass->max_depth) {
         return false;
     }
     const PathSampler sampler = path_sampler_of(pass, path);
-    const Vec2 sample = path_sample_pair(&pass->sampler, &sampler, dimension_of_direction(&pass->camera, path->depth));
+    const Vec2 sample =
+        path_sample_pair(&pass->sampler, &sampler, dimension_of_direction(&pass->camera, path->depth));
     BsdfSample next = bsdf_sample(scene, &bsdf, sample);
     if (is_zero(next.weight)) {
         return false;
@@ -81,8 +88,19 @@ KERNEL bool layer_step(const SceneTables *scene, const Pass *pass, Path *path, H
     return path_turn(path, surface_departure(&surface, next.incoming), &next);
 }
 
-// Traces the path's ray and its shadow ray, and adds what they find to `value`. False once the path has ended.
-KERNEL bool path_step(const Tracer *tracer, const SceneTables *scene, const Pass *pass, Path *path, Vec3 *value) {
+// For a path that has just taken a new direction, having gathered `value` before.
+KERNEL void log_bounce(const Pass *pass, const Path *path, Vec3 value) {
+    if (path->depth <= GUIDE_LOGGED_BOUNCES) {
+        const GuideBounce bounce = {path->receiver.position, true, path->receiver.normal, luminance(value),
+                                    path->ray.direction};
+        pass->guide.log[(size_t)path->slot * GUIDE_LOGGED_BOUNCES + path->depth - 1] = bounce;
+    }
+}
+
+// Traces the path's ray and its shadow ray, and adds what they find to `value`. False once the path has
+// ended.
+KERNEL bool path_step(const Tracer *tracer, const SceneTables *scene, const Pass *pass, Path *path,
+                      Vec3 *value) {
     const Hit hit = trace_closest(tracer, &path->ray);
     if (HAS(FEATURE_LAYERS) && pass->layer != LAYER_RADIANCE) {
         return layer_step(scene, pass, path, hit, value);
@@ -93,6 +111,10 @@ KERNEL bool path_step(const Tracer *tracer, const SceneTables *scene, const Pass
         path->rays++;
         *value = add(*value, shadow_light(tracer, scene, pass, path, &outcome.shadow));
     }
+    if (HAS(FEATURE_GUIDING) && pass->guide.log && outcome.continues && outcome.is_guidable &&
+        path->density > 0) {
+        log_bounce(pass, path, *value);
+    }
     return outcome.continues;
 }
 
@@ -102,7 +124,8 @@ KERNEL void path_store(const Pass *pass, const Path *path, Vec3 value) {
 }
 
 // `value` is what the path has found so far.
-KERNEL void path_finish(const Tracer *tracer, const SceneTables *scene, const Pass *pass, Path path, Vec3 value) {
+KERNEL void path_finish(const Tracer *tracer, const SceneTables *scene, const Pass *pass, Path path,
+                        Vec3 value) {
     while (path_step(tracer, scene, pass, &path, &value)) {
     }
     path_store(pass, &path, value);

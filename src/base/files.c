@@ -72,10 +72,17 @@ static bool fail_to_write(const char *path, Error *error) {
     return false;
 }
 
+// These lead to whatever the shell opened, which may be a log that already holds text.
+static bool is_standard_stream(const char *path) {
+    return strncmp(path, "/dev/std", strlen("/dev/std")) == 0 ||
+           strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0 ||
+           strncmp(path, "/proc/self/fd/", strlen("/proc/self/fd/")) == 0;
+}
+
 // A rename would replace a device or a pipe, such as /dev/stdout, so those are written in place.
 static bool is_written_in_place(const char *path) {
     struct stat status;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    return is_standard_stream(path) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
 static bool name_output(OutputFile *output, const char *path, Error *error) {
@@ -97,7 +104,7 @@ static bool name_output(OutputFile *output, const char *path, Error *error) {
 bool output_open(OutputFile *output, const char *path, Error *error) {
     *output = (OutputFile){0};
     if (name_output(output, path, error)) {
-        output->stream = fopen(output->temporary_path ? output->temporary_path : path, "wbe");
+        output->stream = output->temporary_path ? fopen(output->temporary_path, "wbe") : fopen(path, "abe");
         if (output->stream) {
             return true;
         }

@@ -24,6 +24,17 @@ static bool parse_depth(const char *text, void *destination, Error *error) {
            FAIL_INPUT(error, "expected a whole number from 0 to %d", DEEPEST_PATH);
 }
 
+static bool parse_guiding(const char *text, void *destination, Error *error) {
+    const char *const names[] = {[GUIDING_AUTO] = "auto", [GUIDING_ON] = "on", [GUIDING_OFF] = "off"};
+    for (size_t index = 0; index < COUNT_OF(names); index++) {
+        if (strcasecmp(text, names[index]) == 0) {
+            *(Guiding *)destination = (Guiding)index;
+            return true;
+        }
+    }
+    return FAIL_INPUT(error, "expected auto, on or off");
+}
+
 static bool parse_thread_count(const char *text, void *destination, Error *error) {
     uint32_t count;
     if (!parse_count(text, &count, error) || count > THREAD_LIMIT) {
@@ -72,6 +83,8 @@ void render_request_parse(RenderRequest *request, int count, char **arguments) {
          0},
         {"max-depth", "N", "the most bounces of a path (default: the scene's)", parse_depth,
          &request->max_depth, 0},
+        {"guiding", "WHEN", "learn where light comes from first: auto (default), on or off", parse_guiding,
+         &request->guiding, 0},
         {"clamp", "VALUE", "dim each sample to at most this, against fireflies; biased",
          parse_positive_number, &request->sample_ceiling, 0},
         {"denoise", NULL, "pass the picture through Intel Open Image Denoise; biased", parse_flag,

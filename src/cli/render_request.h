@@ -22,6 +22,7 @@ typedef struct {
     uint32_t seed;
     uint32_t samples;
     SampleRange range;
+    Guiding guiding;
     uint32_t max_depth; // NONE: the scene's
     double sample_ceiling;
     double target_error;

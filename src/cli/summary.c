@@ -71,6 +71,7 @@ static json_t *stats_to_json(const Rendering *rendering, const RunCosts *costs) 
         {"peak_device_bytes", json_figure((double)costs->peak_device_bytes)},
         {"rays", json_figure(costs->rays)},
         {"dropped_samples", json_figure(result->dropped_samples)},
+        {"guided", json_boolean(result->was_guided)},
         {"biased", json_boolean(rendering->sample_ceiling > 0 || rendering->extras[EXTRA_NOISY])},
         {"interrupted", json_boolean(result->was_stopped)},
     };

@@ -1,4 +1,5 @@
-// The collapse of least surface-area cost, by the dynamic programme of Ylitie, Karras and Laine 2017, section 3.
+// The collapse of least surface-area cost, by the dynamic programme of Ylitie, Karras and Laine 2017,
+// section 3.
 #include "compile/collapse.h"
 
 #include <float.h>
@@ -9,9 +10,10 @@ enum {
 };
 
 // Of testing a leaf, in tests of a node.
-static const float LEAF_COST = 0.5F;
+static const float LEAF_COST = 0.6F;
 
-// Boxes grow by this share of a grid step. It covers the rounding of a slab's offset, which BYTE_BIAS enlarges.
+// Boxes grow by this share of a grid step. It covers the rounding of a slab's offset, which BYTE_BIAS
+// enlarges.
 static const double BOX_PADDING = 1.0 / 16;
 
 // least[n - 1] is the least cost of a subtree that takes at most n slots of its parent.
@@ -37,7 +39,8 @@ static bool is_pair_of_items(const BinaryNode *node) {
     return is_item(node->branches[0]) && is_item(node->branches[1]);
 }
 
-// Sets each node's shares[n - 1]: how many of n slots its first branch gets, or 0 if it does best in one slot.
+// Sets each node's shares[n - 1]: how many of n slots its first branch gets, or 0 if it does best in one
+// slot.
 static Costs plan_collapse(BinaryNode *nodes, Branch branch) {
     const float area = half_area(branch.box);
     Costs costs;
@@ -87,7 +90,8 @@ static void assign_slots(const Children *children, Box box, int child_in_slot[SL
         const Box own = children->items[child].box;
         const Vec3 offset = subtract(add(own.low, own.high), add(box.low, box.high));
         for (int slot = 0; slot < SLOT_COUNT; slot++) {
-            fits[child][slot] = dot(offset, make_vec3(slot & 4 ? 1 : -1, slot & 2 ? 1 : -1, slot & 1 ? 1 : -1));
+            fits[child][slot] =
+                dot(offset, make_vec3(slot & 4 ? 1 : -1, slot & 2 ? 1 : -1, slot & 1 ? 1 : -1));
         }
     }
     memset(child_in_slot, -1, SLOT_COUNT * sizeof *child_in_slot);
@@ -120,7 +124,8 @@ static GridAxis grid_across(float low, float high) {
     const double magnitude = fmax(fabs(low), fabs(high));
     const double extent = (double)high - low + 4 * FLT_EPSILON * magnitude + 1e-15;
     const uint32_t low_half = 0xffffU;
-    const float step = float_from_bits((float_bits((float)(extent / (GRID_STEPS - 1))) + low_half) & ~low_half);
+    const float step =
+        float_from_bits((float_bits((float)(extent / (GRID_STEPS - 1))) + low_half) & ~low_half);
     const double start = low - 1.5 * BOX_PADDING * step;
     const float origin = (float)start;
     return (GridAxis){origin > start ? nextafterf(origin, -INFINITY) : origin, step};
@@ -148,7 +153,8 @@ static WideNode quantised_node(const Children *children, const int child_in_slot
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         for (int axis = 0; axis < 3 && child_in_slot[slot] >= 0; axis++) {
             const Box own = children->items[child_in_slot[slot]].box;
-            set_planes(node.planes[axis], slot, grid[axis], component(own.low, axis), component(own.high, axis));
+            set_planes(node.planes[axis], slot, grid[axis], component(own.low, axis),
+                       component(own.high, axis));
         }
     }
     return node;
@@ -172,8 +178,10 @@ static uint32_t fill_slot(const BinaryNode *nodes, Branch branch, WideForest *fo
 }
 
 // Writes the node at `index` and all below it. Returns their number of levels, or 0 on failure.
-static uint32_t write_subtree(const BinaryNode *nodes, Branch branch, size_t index, WideForest *forest, Error *error) {
-    if (!ARRAY_RESERVE(&forest->nodes, SLOT_COUNT, error) || !ARRAY_RESERVE(&forest->items, 2 * SLOT_COUNT, error)) {
+static uint32_t write_subtree(const BinaryNode *nodes, Branch branch, size_t index, WideForest *forest,
+                              Error *error) {
+    if (!ARRAY_RESERVE(&forest->nodes, SLOT_COUNT, error) ||
+        !ARRAY_RESERVE(&forest->items, 2 * SLOT_COUNT, error)) {
         return 0;
     }
     Children children = {0};
@@ -186,14 +194,16 @@ static uint32_t write_subtree(const BinaryNode *nodes, Branch branch, size_t ind
     Children inner = {0};
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         if (child_in_slot[slot] >= 0) {
-            node.contents |= fill_slot(nodes, children.items[child_in_slot[slot]], forest, &inner) << (2 * slot);
+            node.contents |= fill_slot(nodes, children.items[child_in_slot[slot]], forest, &inner)
+                             << (2 * slot);
         }
     }
     forest->nodes.items[index] = node;
 
     uint32_t deepest = 0;
     for (int child = 0; child < inner.count; child++) {
-        const uint32_t depth = write_subtree(nodes, inner.items[child], node.first_child + child, forest, error);
+        const uint32_t depth =
+            write_subtree(nodes, inner.items[child], node.first_child + child, forest, error);
         if (depth == 0) {
             return 0;
         }

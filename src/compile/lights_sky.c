@@ -56,29 +56,6 @@ static void survey_row(void *context, size_t row, int worker) {
     survey->row_sums[row] = sum * cell_solid_angle(sky, row);
 }
 
-// Turns the weights that lie in the first `count` steps into their distribution, and gives their sum.
-static double accumulate(DistributionStep *steps, uint32_t count) {
-    double total = 0;
-    for (uint32_t cell = 0; cell < count; cell++) {
-        total += steps[cell].below;
-    }
-    double sum = 0;
-    steps[count].below = 0;
-    for (uint32_t cell = 0; cell <= count; cell++) {
-        const float weight = steps[cell].below;
-        steps[cell].below = total > 0 ? (float)(sum / total) : (float)cell / count;
-        sum += weight;
-    }
-    uint32_t holder = 0;
-    for (uint32_t bucket = 0; bucket <= count; bucket++) {
-        while (steps[holder + 1].below <= minimum((float)bucket / count, ALMOST_ONE)) {
-            holder++;
-        }
-        steps[bucket].guide = holder;
-    }
-    return total;
-}
-
 static void accumulate_row(void *context, size_t row, int worker) {
     (void)worker;
     const SkySurvey *survey = context;
@@ -88,7 +65,7 @@ static void accumulate_row(void *context, size_t row, int worker) {
         steps[column].below = maximum(steps[column].below - survey->level, 0);
     }
     survey->steps[grid->first_step + row].below =
-        (float)(accumulate(steps, grid->columns) * cell_solid_angle(survey->sky, row));
+        (float)(distribution_accumulate(steps, grid->columns) * cell_solid_angle(survey->sky, row));
 }
 
 // Sets the sky's distribution and share, and gives its mean radiance.
@@ -121,7 +98,7 @@ static bool add_distribution(LightBuilder *builder, FarLight *sky, float *mean, 
     *mean = (float)total / (4 * PI);
     survey.level = COMPENSATION * *mean;
     parallel_for(builder->thread_count, grid->rows, accumulate_row, &survey);
-    const double sampled = accumulate(survey.steps + grid->first_step, grid->rows);
+    const double sampled = distribution_accumulate(survey.steps + grid->first_step, grid->rows);
     sky->share = sampled > LEAST_SAMPLED_FRACTION * total ? (float)sampled / 4 : 0;
     return true;
 }

@@ -4,6 +4,7 @@
 
 #include "compile/compiled.h"
 #include "kernels/film/step.h"
+#include "kernels/guide/tables.h"
 #include "kernels/pass.h"
 
 #ifdef __cplusplus
@@ -40,6 +41,9 @@ typedef struct {
 
     // Calls film_step_run() for each index below `count`.
     bool (*film_step)(Device *device, const FilmStep *step, uint32_t count, Error *error);
+
+    // The same for guide_step_run().
+    bool (*guide_step)(Device *device, const GuideStep *step, uint32_t count, Error *error);
 
     // Of values in the device's memory. The same values always give the same bits.
     bool (*sum)(Device *device, const double *values, uint32_t count, double *total, Error *error);

@@ -1,6 +1,7 @@
 #include "device/host.h"
 
 #include "base/threads.h"
+#include "kernels/guide/step.h"
 
 #include <stdio.h>
 
@@ -62,6 +63,18 @@ static bool film_step(Device *device, const FilmStep *step, uint32_t count, Erro
     return true;
 }
 
+static void run_guide_steps(const void *step, uint32_t first, uint32_t end) {
+    for (uint32_t index = first; index < end; index++) {
+        guide_step_run(step, index);
+    }
+}
+
+static bool guide_step(Device *device, const GuideStep *step, uint32_t count, Error *error) {
+    (void)error;
+    host_run((HostDevice *)device, count, run_guide_steps, step);
+    return true;
+}
+
 static bool sum(Device *device, const double *values, uint32_t count, double *total, Error *error) {
     (void)device;
     (void)error;
@@ -93,6 +106,7 @@ HostDevice *host_device_create(size_t size, DeviceKind kind, const char *name, i
         .upload = copy,
         .download = copy,
         .film_step = film_step,
+        .guide_step = guide_step,
         .sum = sum,
         .wait = wait_for_nothing,
     };

@@ -8,6 +8,7 @@ uint32_t pass_features(const SceneTables *scene, const Pass *pass) {
     features |= pass->camera_medium != NONE ? FEATURE_MEDIA : 0;
     features |= pass->layer != LAYER_RADIANCE ? FEATURE_LAYERS : 0;
     features |= pass->sampler.kind != 0 || pass->use_generic_kernel ? FEATURE_ANY_SAMPLER : 0;
+    features |= pass->guide.steps || pass->guide.log ? FEATURE_GUIDING : 0;
     return features;
 }
 
@@ -21,7 +22,7 @@ int variant_for(uint32_t features) {
 }
 
 uint32_t pass_wave_rounds(const Device *device, const SceneTables *scene, const Pass *pass) {
-    if (pass_features(scene, pass) & (FEATURE_MOTION | FEATURE_MEDIA | FEATURE_LAYERS)) {
+    if (pass_features(scene, pass) & (FEATURE_MOTION | FEATURE_MEDIA | FEATURE_LAYERS) || pass->guide.log) {
         return 0;
     }
     const uint32_t rays_in_a_path = pass->max_depth + 1;

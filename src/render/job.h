@@ -10,6 +10,7 @@ typedef struct {
     RenderIdentity identity; // if there is a checkpoint
     Film film;
     Pass pass;
+    GuideMemory guide;
 
     double start_time;
     double samples_per_second; // in the last step; 0 before the first

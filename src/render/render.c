@@ -152,7 +152,11 @@ static void collect_result(Film *film, double samples, RenderResult *result) {
 static bool run_job(Job *job, Error *error) {
     const RenderSettings *settings = job->settings;
     job_start(job);
-    // Whatever is learnt from a pilot is learnt here: on the clock, by each rank, before the first pass.
+    // On the clock, and by each rank for itself.
+    if (!pilot_learn(job->film.device, &settings->view, settings->guiding, &job->pass, &job->guide, error)) {
+        return false;
+    }
+    job->result->was_guided = job->pass.guide.steps != NULL;
     if (!is_leader(settings)) {
         return team_serve(job, error);
     }
@@ -179,6 +183,7 @@ bool render(Renderer *renderer, const RenderSettings *settings, RenderResult *re
     bool done = check_settings(settings, error) && prepare_job(&job, renderer, error);
     result->setup_seconds = clock_seconds() - start;
     done = done && run_job(&job, error);
+    guide_memory_release(renderer->device, &job.guide);
     film_free(&job.film);
     return done;
 }

@@ -4,6 +4,7 @@
 
 #include "render/checkpoint.h"
 #include "render/film.h"
+#include "render/pilot.h"
 #include "render/renderer.h"
 
 typedef struct {
@@ -32,6 +33,7 @@ typedef struct {
     View view;
     ImageRegion region; // of the view's frame
     Layer layer;
+    Guiding guiding;
 
     SamplerSetup sampler;
     const char *sampler_name; // with the seed, for checkpoints
@@ -62,6 +64,7 @@ typedef struct {
     double dropped_samples;
     double setup_seconds; // making the film and reading the checkpoint
     double render_seconds;
+    bool was_guided;
     bool was_stopped;       // by the observer
     Error checkpoint_error; // a checkpoint that cannot be saved ends the render, but the images are good
 } RenderResult;

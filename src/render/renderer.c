@@ -11,6 +11,7 @@
 typedef struct {
     Renderer *renderer;
     const RendererSource *source;
+    atomic_bool has_device;
 } Opening;
 
 static bool prepare_scene(Renderer *renderer, const RendererSource *source, Error *error) {
@@ -21,20 +22,28 @@ static bool prepare_scene(Renderer *renderer, const RendererSource *source, Erro
            compile_scene(scene, threads, &renderer->compiled, error);
 }
 
+// A device that is still starting is a card, and so will want the wide tree.
+static bool build_ahead(Opening *opening, Error *error) {
+    const DeviceChoice choice = opening->source->device;
+    return opening->has_device || choice.kind == DEVICE_CPU ||
+           compile_wide_tree(&opening->renderer->compiled, choice.thread_count, error);
+}
+
 // Starting a card takes about as long as reading a scene, so the two run side by side.
 static bool open_scene_or_device(void *context, size_t index, Error *error) {
-    const Opening *opening = context;
+    Opening *opening = context;
     if (index == 0) {
-        return prepare_scene(opening->renderer, opening->source, error);
+        return prepare_scene(opening->renderer, opening->source, error) && build_ahead(opening, error);
     }
     opening->renderer->device = device_open(opening->source->device, error);
+    opening->has_device = true;
     return opening->renderer->device != NULL;
 }
 
 bool renderer_open(Renderer *renderer, const RendererSource *source, Error *error) {
     const double start = clock_seconds();
     *renderer = (Renderer){.scene = scene_empty()};
-    Opening opening = {renderer, source};
+    Opening opening = {.renderer = renderer, .source = source};
     if (!parallel_try(2, 2, open_scene_or_device, &opening, error) ||
         !renderer->device->functions->load_scene(renderer->device, &renderer->compiled, error)) {
         return false;

@@ -10,9 +10,7 @@ enum {
     // A wave must be large for its late rounds to fill the card.
     WAVE_PATHS_PER_MULTIPROCESSOR = 1 << 17,
     WAVES_PER_PASS = 2,
-    WAVE_ROUNDS = 8,
-    // In a tree this small all rays take about as long, and queues cost more than they save.
-    MOST_NODES_TO_TRACE_WHOLE = 64,
+    WAVE_ROUNDS = 16,
 };
 
 bool cuda_check(cudaError_t status, const char *doing, Error *error) {
@@ -91,6 +89,11 @@ static bool film_step(Device *device, const FilmStep *step, uint32_t count, Erro
            cuda_check(cuda_film_step(step, count), "adding up samples", error);
 }
 
+static bool guide_step(Device *device, const GuideStep *step, uint32_t count, Error *error) {
+    return cuda_select((CudaDevice *)device, error) &&
+           cuda_check(cuda_guide_step(step, count), "learning the guide", error);
+}
+
 static bool sum(Device *device, const double *values, uint32_t count, double *total, Error *error) {
     const char *doing = "summing the image's error";
     size_t scratch_size = 0;
@@ -118,15 +121,6 @@ static bool upload_table(CudaDevice *cuda, const CompiledTable *table, Error *er
     return upload(&cuda->device, memory, table->data, table->size, error);
 }
 
-static size_t wide_node_count(const CompiledScene *compiled) {
-    for (size_t index = 0; index < compiled->arrays.count; index++) {
-        if (compiled->arrays.items[index].data == compiled->tables.geometry.nodes) {
-            return compiled->arrays.items[index].size / sizeof(WideNode);
-        }
-    }
-    return 0;
-}
-
 static bool load_scene(Device *device, CompiledScene *compiled, Error *error) {
     CudaDevice *cuda = (CudaDevice *)device;
     if (!compile_wide_tree(compiled, cuda->thread_count, error) || !cuda_select(cuda, error) ||
@@ -135,7 +129,7 @@ static bool load_scene(Device *device, CompiledScene *compiled, Error *error) {
     }
     device_count_allocation(device, cuda->textures.device_bytes);
     cuda->scene = compiled->tables;
-    device->wave_rounds = wide_node_count(compiled) <= MOST_NODES_TO_TRACE_WHOLE ? 0 : WAVE_ROUNDS;
+    device->wave_rounds = WAVE_ROUNDS;
     for (size_t index = 0; index < compiled->arrays.count; index++) {
         const CompiledTable table = cuda_textures_substitute(&cuda->textures, compiled->arrays.items[index]);
         if (table.size > 0 && !upload_table(cuda, &table, error)) {
@@ -164,6 +158,7 @@ static const DeviceFunctions FUNCTIONS = {
     .download = download,
     .trace = cuda_trace,
     .film_step = film_step,
+    .guide_step = guide_step,
     .sum = sum,
     .wait = wait_for_card,
     .close = close_device,

@@ -42,6 +42,7 @@ typedef struct {
 extern const CudaVariant cuda_variant_PLAIN, cuda_variant_COMMON, cuda_variant_RICH, cuda_variant_GENERIC;
 
 cudaError_t cuda_film_step(const FilmStep *step, uint32_t count);
+cudaError_t cuda_guide_step(const GuideStep *step, uint32_t count);
 
 // As CUB's own calls do, it only sets `scratch_size` if `scratch` is NULL.
 cudaError_t cuda_sum(void *scratch, size_t *scratch_size, const double *values, uint32_t count,

@@ -9,33 +9,17 @@
 constexpr uint32_t WARP_SIZE = 32;
 constexpr uint32_t WHOLE_WARP = 0xffffffffU;
 
-#ifndef TUNE_CHUNK
-#define TUNE_CHUNK 64
-#endif
-#ifndef TUNE_IDLE
-#define TUNE_IDLE 8
-#endif
-#ifndef TUNE_TRACE_BLOCKS
-#define TUNE_TRACE_BLOCKS 8
-#endif
-#ifndef TUNE_SHADE_BLOCKS
-#define TUNE_SHADE_BLOCKS 5
-#endif
-#ifndef TUNE_FINISH_BLOCKS
-#define TUNE_FINISH_BLOCKS 5
-#endif
-
 // Entries that a warp takes from a queue with one atomic.
-constexpr uint32_t CHUNK_SIZE = TUNE_CHUNK;
+constexpr uint32_t CHUNK_SIZE = 64;
 
 // A warp stops to take new rays once this many of its lanes are idle.
-constexpr uint32_t IDLE_LANES_TO_REFILL = TUNE_IDLE;
+constexpr uint32_t IDLE_LANES_TO_REFILL = 8;
 
 // Blocks that must fit on a multiprocessor, which caps each kernel's registers.
 constexpr bool IS_LEAN = !HAS(FEATURE_ALPHA);
-constexpr int TRACE_BLOCKS = IS_LEAN ? TUNE_TRACE_BLOCKS : 6;
-constexpr int SHADE_BLOCKS = IS_LEAN ? TUNE_SHADE_BLOCKS : 4;
-constexpr int FINISH_BLOCKS = IS_LEAN ? TUNE_FINISH_BLOCKS : 4;
+constexpr int TRACE_BLOCKS = IS_LEAN ? 8 : 6;
+constexpr int SHADE_BLOCKS = !HAS(FEATURE_BUMP) ? 5 : 4;
+constexpr int FINISH_BLOCKS = IS_LEAN ? 5 : 4;
 
 KERNEL uint32_t lane_number() {
     return threadIdx.x % WARP_SIZE;

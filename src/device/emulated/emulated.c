@@ -41,10 +41,6 @@ static void trace_paths(const void *context, uint32_t first, uint32_t end) {
     }
 }
 
-static uint32_t claim_place(uint32_t *count) {
-    return __atomic_fetch_add(count, 1, __ATOMIC_RELAXED);
-}
-
 static void shade_paths(const void *context, uint32_t first, uint32_t end) {
     const Launch *launch = context;
     const Wave *wave = &launch->wave;
@@ -52,10 +48,10 @@ static void shade_paths(const void *context, uint32_t first, uint32_t end) {
         Path path;
         const Outcome outcome = stage_shade(launch->scene, launch->pass, wave, index, &path);
         if (outcome.continues) {
-            queue_put_path(&wave->next_paths, claim_place(&wave->counts[1].paths), &path);
+            queue_put_path(&wave->next_paths, atomic_add(&wave->counts[1].paths, 1), &path);
         }
         if (outcome.has_shadow) {
-            queue_put_shadow(&wave->shadows, claim_place(&wave->counts[1].shadows), &outcome.shadow,
+            queue_put_shadow(&wave->shadows, atomic_add(&wave->counts[1].shadows, 1), &outcome.shadow,
                              path.slot);
         }
     }

@@ -1,0 +1,72 @@
+// Drawing a bounce's direction from the guide or from the BSDF, weighted as one sample of their mixture.
+#ifndef KERNELS_GUIDE_GUIDE_H
+#define KERNELS_GUIDE_GUIDE_H
+
+#include "kernels/guide/cells.h"
+#include "kernels/light/distribution.h"
+#include "kernels/material/bsdf.h"
+
+// Of a diffuse surface's directions, the share that the guide draws. The rest keep every direction within
+// reach.
+#define GUIDE_SHARE 0.6F
+
+// The guide at one bounce.
+typedef struct {
+    const DistributionStep *steps;
+    GridDistribution directions;
+    float share; // 0 where the bounce is not guided
+} GuideLobe;
+
+KERNEL GridDistribution guide_directions(uint32_t cell) {
+    const GridDistribution directions = {cell * GUIDE_STEPS_PER_CELL, GUIDE_SIDE, GUIDE_SIDE};
+    return directions;
+}
+
+KERNEL bool guide_serves(const Bsdf *bsdf) {
+    return !bsdf_is_specular(bsdf) && !bsdf_transmits(bsdf) && bsdf_diffuse_share(bsdf) > 0;
+}
+
+KERNEL GuideLobe guide_lobe(const Guide *guide, const Receiver *receiver, const Bsdf *bsdf) {
+    GuideLobe lobe = {guide->steps, guide_directions(0), 0};
+    if (HAS(FEATURE_GUIDING) && guide->steps && guide_serves(bsdf)) {
+        const uint32_t cell = guide_cell(guide, receiver);
+        lobe.directions = guide_directions(cell);
+        lobe.share = cell != GUIDE_NO_CELL ? GUIDE_SHARE * bsdf_diffuse_share(bsdf) : 0;
+    }
+    return lobe;
+}
+
+KERNEL bool guide_is_used(const GuideLobe *lobe) {
+    return HAS(FEATURE_GUIDING) && lobe->share > 0;
+}
+
+// The mixture's density, given the BSDF's.
+KERNEL float guided_density(const GuideLobe *lobe, Vec3 incoming, float bsdf_density) {
+    if (!guide_is_used(lobe)) {
+        return bsdf_density;
+    }
+    const float density = grid_density(lobe->steps, &lobe->directions, equal_area_to_square(incoming));
+    return blend(bsdf_density, density * (0.25F * INVERSE_PI), lobe->share);
+}
+
+// `favour` gets how much likelier the guide has made the direction.
+KERNEL BsdfSample guided_sample(const SceneTables *scene, const GuideLobe *lobe, const Bsdf *bsdf,
+                                Vec2 sample, float *favour) {
+    BsdfSample next;
+    if (guide_is_used(lobe) && choose(lobe->share, &sample.x)) {
+        const Vec3 incoming = equal_area_to_sphere(grid_sample(lobe->steps, &lobe->directions, sample));
+        next = sample_of_value(incoming, bsdf_evaluate(scene, bsdf, incoming), 1);
+    } else {
+        next = bsdf_sample(scene, bsdf, sample);
+    }
+    *favour = 1;
+    if (guide_is_used(lobe) && !is_zero(next.weight)) {
+        const float density = guided_density(lobe, next.incoming, next.density);
+        *favour = next.is_specular ? 1 - lobe->share : density / next.density;
+        next.weight = scaled(next.weight, 1 / *favour);
+        next.density = density;
+    }
+    return next;
+}
+
+#endif
