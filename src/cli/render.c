@@ -57,7 +57,7 @@ static bool choose_settings(RenderRun *run, Error *error) {
     const RenderRequest *request = run->request;
     RenderSettings *settings = &run->settings;
     *settings = render_settings_default(&run->renderer.scene.view);
-    settings.guiding = request->guiding;
+    settings->guiding = request->guiding;
     settings->target_error = request->target_error;
     settings->time_limit = request->time_limit;
     settings->checkpoint_interval = request->checkpoint_interval;

@@ -2,9 +2,11 @@
 
 #include "base/threads.h"
 #include "compile/compile.h"
+#include "compile/wide_tree.h"
 #include "import/import.h"
 #include "sampler/catalog.h"
 
+#include <stdatomic.h>
 #include <string.h>
 #include <strings.h>
 

@@ -14,8 +14,8 @@ static const char ROOM[] =
     "  \"integer indices\" [0 1 2 0 2 3  4 5 6 4 6 7  0 1 5 0 5 4  3 2 6 3 6 7  0 3 7 0 7 4  1 2 6 1 6 5]\n"
     "Shape \"trianglemesh\" \"point3 P\" [-2 -1 0  1.7 -1 0  1.7 1 0  -2 1 0] \"integer indices\" [0 1 2 0 2 "
     "3]\n"
-    "AreaLightSource \"diffuse\" \"rgb L\" [3000 3000 3000]\n"
-    "Translate 0 0 0.5  Shape \"sphere\" \"float radius\" 0.2\n";
+    "AreaLightSource \"diffuse\" \"rgb L\" [300 300 300]\n"
+    "Translate 0.6 0 0.8  Shape \"sphere\" \"float radius\" 0.2\n";
 
 typedef struct {
     Image image;
