@@ -41,6 +41,7 @@ static void each_fault_is_named_with_its_place(void **state) {
         {"Camera \"perspective\" \"float fov\" 180", "below 180"},
         {"Camera \"perspective\" \"float shutteropen\" 1 WorldBegin",
          ":1:1: \"shutterclose\" must come after"},
+        {"Camera \"realistic\"", "needs a \"string lensfile\""},
         {"Film \"rgb\" \"integer xresolution\" 1.5", "a whole number"},
         {"Film \"rgb\" \"integer xresolution\" 32768 \"integer yresolution\" 32768",
          "limit of 268435456 pixels"},

@@ -68,7 +68,8 @@ static ThinLens equivalent_lens(const LensSurface *surfaces, size_t count, float
     float bend = 0; // the slope times the index
     float index = 1;
     float pupil_diameter = INFINITY;
-    for (const LensSurface *surface = surfaces; surface < surfaces + count; surface++) {
+    for (size_t row = 0; row < count; row++) {
+        const LensSurface *surface = &surfaces[row];
         const bool is_stop = surface->radius == 0;
         const float next_index = surface->index > 0 ? surface->index : 1;
         const float diameter = is_stop ? minimum(surface->diameter, stop_diameter) : surface->diameter;

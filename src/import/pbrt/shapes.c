@@ -249,7 +249,10 @@ static bool add_loop_surface(Parser *parser) {
 
 static bool add_curve(Parser *parser) {
     static const char *const bases[] = {"bezier", "bspline", NULL};
-    static const char *const types[] = {"ribbon", "flat", "cylinder", NULL};
+    static const struct {
+        const char *name;
+        uint32_t flags;
+    } types[] = {{"flat", MESH_FLAT_STRIP}, {"cylinder", MESH_ROUND_STRIP}, {"ribbon", 0}, {0}};
     const FloatArray points = read_array(parser, "P", 3);
     const FloatArray normals = read_array(parser, "N", 3);
     const float width = read_clamped(parser, "width", 1, 0, LARGEST_VALUE);
@@ -258,8 +261,8 @@ static bool add_curve(Parser *parser) {
     curve.degree = read_count(parser, "degree", 3, 2, 3);
     curve.start_width = read_clamped(parser, "width0", width, 0, LARGEST_VALUE);
     curve.end_width = read_clamped(parser, "width1", width, 0, LARGEST_VALUE);
-    const size_t type = read_choice(parser, "type", NAME_TABLE(types), 1);
-    if (type == 0) {
+    const uint32_t strip_flags = types[read_choice(parser, "type", NAME_TABLE(types), 0)].flags;
+    if (strip_flags == 0) {
         if (!normals.items) {
             return REFUSE(parser, parser->place, "a ribbon needs \"normal N\"");
         }
@@ -273,8 +276,8 @@ static bool add_curve(Parser *parser) {
         !located(parser, tessellate_curve(&curve, &triangles, &parser->error))) {
         return false;
     }
-    static const uint32_t type_flags[] = {0, MESH_FLAT_STRIP, MESH_ROUND_STRIP};
-    setting.mesh.flags |= setting.mesh.emitter == NONE ? type_flags[type] : 0;
+    // Light is sampled on the tube itself, so one that emits stays a tube.
+    setting.mesh.flags |= setting.mesh.emitter == NONE ? strip_flags : 0;
     const bool added = located(parser, scene_add_triangles(parser->scene, &triangles, &setting.to_world,
                                                            setting.mesh, &parser->error));
     triangles_free(&triangles);
