@@ -50,6 +50,7 @@ static void assert_card_agrees_with_cpu(const char *path, uint32_t rounds) {
         difference += fabs((double)image.floats[index] - expected.floats[index]);
         total += expected.floats[index];
     }
+    print_message("%s, %u rounds: %.5f\n", path, rounds, difference / total);
     assert_near(difference / total, 0, 0.003);
     image_free(&expected);
     image_free(&image);

@@ -8,7 +8,7 @@ static const char ROOM[] =
     "Film \"rgb\" \"integer xresolution\" 48 \"integer yresolution\" 32\n"
     "Integrator \"path\" \"integer maxdepth\" 4\n"
     "WorldBegin\n"
-    "Material \"coateddiffuse\" \"rgb reflectance\" [0.7 0.7 0.7]\n"
+    "Material \"coateddiffuse\" \"rgb reflectance\" [0.7 0.7 0.7] \"float roughness\" 0.2\n"
     "Shape \"trianglemesh\" \"point3 P\" [-2 -1 -4  2 -1 -4  2 1 -4  -2 1 -4  -2 -1 2  2 -1 2  2 1 2  -2 1 "
     "2]\n"
     "  \"integer indices\" [0 1 2 0 2 3  4 5 6 4 6 7  0 1 5 0 5 4  3 2 6 3 6 7  0 3 7 0 7 4  1 2 6 1 6 5]\n"
