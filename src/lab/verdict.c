@@ -28,7 +28,7 @@ static void say_names(Verdict *verdict, const Experiment *experiment, const size
 }
 
 static void say_headline(Verdict *verdict, const Experiment *experiment, const Race *race) {
-    size_t leaders[ENTRANT_LIMIT];
+    size_t leaders[ENTRANT_LIMIT] = {0};
     size_t count = 0;
     for (size_t place = 0; place < experiment->entrant_count; place++) {
         if (race->lanes[race->order[place]].standing.rank == 1) {
@@ -71,7 +71,7 @@ static void say_soonest(Verdict *verdict, const Experiment *experiment, const Ra
     if (timed < 2) {
         return;
     }
-    size_t leaders[ENTRANT_LIMIT];
+    size_t leaders[ENTRANT_LIMIT] = {0};
     size_t count = 0;
     for (size_t place = 0; place < experiment->entrant_count; place++) {
         const size_t lane = race->order[place];
