@@ -63,6 +63,12 @@ static void choose_card(DeviceChoice *device) {
 static int render_in_team(RenderRequest *request) {
     int thread_support;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &thread_support);
+    if (thread_support < MPI_THREAD_FUNNELED) {
+        Error error;
+        error_set(&error, ERROR_SYSTEM,
+                  "this MPI does not allow threads in a rank; use one built with thread support");
+        MPI_Abort(MPI_COMM_WORLD, report_error(&error));
+    }
     RenderTeam team = {.broadcast = broadcast, .reduce = reduce};
     MPI_Comm_rank(MPI_COMM_WORLD, &team.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &team.size);
