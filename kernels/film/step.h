@@ -12,8 +12,8 @@ typedef enum {
     FILM_LIST,         // writes `items`
     FILM_GRANULATE,    // for each of `granules`: writes it
     FILM_FOLD,         // for each pixel of `segments`: adds its `slots`
-    FILM_FIND_TRENDS,  // writes `trends`, and each pixel's rays to `figures`
-    FILM_DEVELOP,      // reads `trends`; writes `means`, `variances`, and relative variance to `figures`
+    FILM_FIND_MEANS,   // writes `means`, `trends`, and each pixel's rays to `figures`
+    FILM_DEVELOP,      // reads those; writes `variances`, and relative variance to `figures`
     FILM_COUNT_DROPS,  // writes `figures`
     FILM_FIND_NOISE,   // writes `noises`
     FILM_GRADE_DEMAND, // reads `noises`; writes `demands`
@@ -29,6 +29,9 @@ enum {
     FILM_DEMAND_RADIUS = 3,
     FILM_UNIT_DEMAND = 128,
 };
+
+// In standard errors; see film_likely_value().
+#define FILM_DOUBT 1.25
 
 // What tracing a sample costs besides its rays, in rays.
 #define FILM_SAMPLE_OVERHEAD 1.0f
@@ -162,22 +165,56 @@ KERNEL double film_variance(const FilmStep *step, const EvrTally *tally, uint32_
                                 : evr_tally_variance(tally, end, trend);
 }
 
-KERNEL void film_develop_pixel(const FilmStep *step, uint32_t index) {
+KERNEL void film_find_mean(const FilmStep *step, uint32_t index) {
     const FilmPixel *pixel = &step->pixels[index];
     const uint32_t count = pixel->end > step->first_sample ? pixel->end - step->first_sample : 0;
+    step->means[index] = make_vec3((float)evr_tally_mean(&pixel->channels[0], count),
+                                   (float)evr_tally_mean(&pixel->channels[1], count),
+                                   (float)evr_tally_mean(&pixel->channels[2], count));
+    step->trends[index] = film_pixel_trend(pixel);
+    step->figures[index] = (double)pixel->rays;
+}
+
+// The second brightest of the four nearest pixels. It looks only within the strip, so that it is the same
+// however the frame is cut into bands; a missing neighbour is replaced by the opposite one.
+KERNEL Vec3 film_surroundings(const FilmStep *step, uint32_t index) {
+    const uint32_t x = index % step->width;
+    const uint32_t y = index / step->width;
+    const int across = x > 0 ? -1 : (step->width > 1 ? 1 : 0);
+    const bool has_below = (y + 1) % FILM_STRIP_ROWS > 0 && y + 1 < step->height;
+    const int row = (int)step->width;
+    const int upward = y % FILM_STRIP_ROWS > 0 ? -row : (has_below ? row : 0);
+    const Vec3 *own = &step->means[index];
+    const Vec3 left = own[across];
+    const Vec3 right = own[x + 1 < step->width ? 1 : across];
+    const Vec3 above = own[upward];
+    const Vec3 below = own[has_below ? row : upward];
+    const Vec3 lesser_winner = minimum_each(maximum_each(left, right), maximum_each(above, below));
+    return maximum_each(lesser_winner, maximum_each(minimum_each(left, right), minimum_each(above, below)));
+}
+
+// A firefly raises its pixel's mean as much as its error, and measured against that mean it would never count
+// as more than 100% wrong. So what a pixel has above its surroundings is doubted, as far as its noise
+// reaches.
+KERNEL double film_likely_value(double mean, double variance, double surroundings) {
+    return fmin(mean, fmax(surroundings, mean - FILM_DOUBT * sqrt(variance)));
+}
+
+KERNEL void film_develop_pixel(const FilmStep *step, uint32_t index) {
+    const FilmPixel *pixel = &step->pixels[index];
     const EvrTrend trend = film_pooled_trend(step, index);
-    float means[3];
+    const Vec3 mean = step->means[index];
+    const Vec3 surroundings = film_surroundings(step, index);
     float variances[3];
     double relative_variance = 0;
     UNROLLED
     for (int channel = 0; channel < 3; channel++) {
-        const double mean = evr_tally_mean(&pixel->channels[channel], count);
         const double variance = film_variance(step, &pixel->channels[channel], pixel->end, &trend);
-        means[channel] = (float)mean;
         variances[channel] = (float)fmin(variance, (double)FLT_MAX);
-        relative_variance += variance * film_error_weight(mean);
+        const double value =
+            film_likely_value(component(mean, channel), variance, component(surroundings, channel));
+        relative_variance += variance * film_error_weight(value);
     }
-    step->means[index] = make_vec3(means[0], means[1], means[2]);
     step->variances[index] = make_vec3(variances[0], variances[1], variances[2]);
     step->figures[index] = relative_variance / 3;
 }
@@ -229,9 +266,8 @@ KERNEL void film_step_run(const FilmStep *step, uint32_t index) {
     case FILM_FOLD:
         film_fold(step, index);
         break;
-    case FILM_FIND_TRENDS:
-        step->trends[index] = film_pixel_trend(&step->pixels[index]);
-        step->figures[index] = (double)step->pixels[index].rays;
+    case FILM_FIND_MEANS:
+        film_find_mean(step, index);
         break;
     case FILM_DEVELOP:
         film_develop_pixel(step, index);

@@ -9,7 +9,7 @@ static bool run_and_sum(Film *film, FilmStepKind kind, double *total, Error *err
 
 static bool measure_band(Film *film, uint32_t band, Error *error) {
     FilmTotals *totals = &film->band_totals[band];
-    return film_hold(film, band, error) && run_and_sum(film, FILM_FIND_TRENDS, &totals->rays, error) &&
+    return film_hold(film, band, error) && run_and_sum(film, FILM_FIND_MEANS, &totals->rays, error) &&
            run_and_sum(film, FILM_DEVELOP, &totals->relative_variance, error);
 }
 

@@ -109,6 +109,24 @@ static void independent_samples_have_the_textbook_variance(void **state) {
     }
 }
 
+// Each pixel's true value is 0.5, a hundredth of it from one sample in 20,000.
+static Vec3 paint_fireflies(uint32_t x, uint32_t y, uint32_t index, float random) {
+    (void)x, (void)y, (void)index;
+    return splat(random < 0.5e-4f ? 100.495f : 0.495f);
+}
+
+static void fireflies_count_in_full_towards_the_error(void **state) {
+    (void)state;
+    const RenderSettings settings = painter_settings(128, 128, 16);
+    RenderResult result = painter_render(paint_fireflies, &settings);
+    double sum = 0;
+    for (size_t pixel = 0; pixel < 128 * 128; pixel++) {
+        sum += square(result.images.image.floats[3 * pixel] - 0.5f) / (0.25 + 0.01);
+    }
+    assert_near(result.relative_error / sqrt(sum / (128 * 128)), 1, 0.1);
+    render_result_free(&result);
+}
+
 static void one_sample_gives_no_error_figure(void **state) {
     (void)state;
     const RenderSettings settings = painter_settings(4, 4, 1);
@@ -145,6 +163,7 @@ int main(void) {
         cmocka_unit_test(samples_that_are_not_finite_are_counted_and_dropped),
         cmocka_unit_test(exposure_then_ceiling_then_colour_apply_to_radiance_alone),
         cmocka_unit_test(independent_samples_have_the_textbook_variance),
+        cmocka_unit_test(fireflies_count_in_full_towards_the_error),
         cmocka_unit_test(one_sample_gives_no_error_figure),
         cmocka_unit_test(a_stopped_render_has_samples_in_each_band),
     };
