@@ -35,14 +35,19 @@ static float coverage(float offset, float half_size) {
     return smoothstep((half_size - fabsf(offset)) / SOFT_EDGE + 0.5F);
 }
 
-static Vec3 radiance_towards(float right, float up) {
-    Vec3 radiance = splat(blend(FLOOR_RADIANCE, CEILING_RADIANCE, smoothstep((up + 50) / 90)));
-    for (const SoftBox *box = soft_boxes; box < soft_boxes + COUNT_OF(soft_boxes); box++) {
-        const float share =
-            coverage(right - box->right, box->half_width) * coverage(up - box->up, box->half_height);
-        radiance = add_scaled(radiance, box->radiance, share);
+static void paint_row(Vec3 *row, float up) {
+    const Vec3 surround = splat(blend(FLOOR_RADIANCE, CEILING_RADIANCE, smoothstep((up + 50) / 90)));
+    for (size_t column = 0; column < WIDTH; column++) {
+        row[column] = surround;
     }
-    return radiance;
+    for (const SoftBox *box = soft_boxes; box < soft_boxes + COUNT_OF(soft_boxes); box++) {
+        const float row_share = coverage(up - box->up, box->half_height);
+        for (size_t column = 0; row_share > 0 && column < WIDTH; column++) {
+            const float right = 360 * ((float)column + 0.5F) / WIDTH - 180;
+            const float share = row_share * coverage(right - box->right, box->half_width);
+            row[column] = add_scaled(row[column], box->radiance, share);
+        }
+    }
 }
 
 bool studio_sky_create(Image *image, Error *error) {
@@ -50,11 +55,7 @@ bool studio_sky_create(Image *image, Error *error) {
         return false;
     }
     for (size_t row = 0; row < HEIGHT; row++) {
-        for (size_t column = 0; column < WIDTH; column++) {
-            const Vec3 radiance = radiance_towards(360 * ((float)column + 0.5F) / WIDTH - 180,
-                                                   90 - 180 * ((float)row + 0.5F) / HEIGHT);
-            memcpy(&image->floats[3 * (row * WIDTH + column)], &radiance, sizeof radiance);
-        }
+        paint_row((Vec3 *)image->floats + row * WIDTH, 90 - 180 * ((float)row + 0.5F) / HEIGHT);
     }
     return true;
 }
