@@ -78,6 +78,7 @@ def test_files_as_people_save_them(tmp_path, change):
         ("", CARD.replace("v 1 1 0", "v 1 1"), "card.obj:4: v needs 3 numbers"),
         ("", CARD.replace("4/4", "77/4"), "names vertex 77, but the file has 4"),
         ("", CARD.replace("4/4", "0/4"), "line 11"),
+        ("", CARD.replace("v 1 1 0", "v\u00a01 1 0"), "card.obj:4: the first word holds a no-break space"),
         ("", CORNERS, "there is no face"),
     ],
 )
@@ -91,6 +92,9 @@ def test_what_is_missing_or_skipped_is_warned_of(tmp_path):
     assert "gone.png" in info(card(tmp_path, "map_Kd gone.png"))["warnings"][0]
     assert "gone.mtl" in info(card(tmp_path, "", CARD.replace("card.mtl", "gone.mtl")))["warnings"][0]
     assert "pant" in info(card(tmp_path, "", CARD.replace("paint", "pant")))["warnings"][0]
+    path = card(tmp_path, "")
+    (tmp_path / "card.mtl").write_text("")
+    assert "paint" in info(path)["warnings"][0]
     assert "height map" in info(card(tmp_path, "map_Bump grey.png"))["warnings"][0]
     assert "bump_or_anisotropy" in info(card(tmp_path, "map_Bump blue.png"))["features"]
 

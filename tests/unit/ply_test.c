@@ -139,6 +139,7 @@ static void faults_are_named(void **state) {
         {"solid cube\n", "not a PLY file"},
         {"ply\nformat text\n", "mesh.ply:2: the format \"text\""},
         {TEXT "element vertex 1\nproperty real x\n", "mesh.ply:4: \"real\" is not a PLY type"},
+        {TEXT POSITIONS "property\xc2\xa0uchar red\n", "mesh.ply:7: expected element, property"},
         {TEXT "element vertex -1\n", "not \"-1\""},
         {TEXT "element vertex 4000000000\nproperty float x\nend_header\n0\n", "limits them to 1"},
         {TEXT "element vertex 1\nproperty float x\nend_header\n0\n", "x, y and z"},

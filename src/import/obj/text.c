@@ -113,6 +113,18 @@ static void protect_name(char *name, const char *end) {
     }
 }
 
+// The library skips a line that it does not know, and a lost vertex would renumber all that follow.
+static bool check_keyword(const char *start, const char *end, Error *error) {
+    for (const char *letter = start; *start != '#' && letter < end; letter++) {
+        if (*letter < '!' || *letter > '~') {
+            return FAIL_INPUT(error,
+                              "the first word holds a no-break space or another character that is not ASCII; "
+                              "retype it, or start the line with #");
+        }
+    }
+    return true;
+}
+
 // Stops at the line's end.
 static bool tidy_line(Tidier *tidier) {
     char *start = tidier->next + strspn(tidier->next, SPACES);
@@ -123,7 +135,8 @@ static bool tidy_line(Tidier *tidier) {
     if (keyword) {
         memcpy(start, keyword->name, (size_t)(values - start));
     }
-    if (kind >= VALUES_NUMBERS && !check_numbers(tidier, keyword, &count)) {
+    if (!check_keyword(start, values, tidier->error) ||
+        (kind >= VALUES_NUMBERS && !check_numbers(tidier, keyword, &count))) {
         return false;
     }
     const char *end = tidier->next += strcspn(tidier->next, "\r\n");

@@ -89,7 +89,6 @@ static bool parse_property(const Line *line, PlyHeader *header, Error *error) {
     return parse_type(type, &property.type, error) && ARRAY_PUSH(&element->properties, property, error);
 }
 
-// Other lines are comments, which exporters do not always mark as such.
 static bool parse_line(const Line *line, PlyHeader *header, Error *error) {
     if (ply_name_is(&line->words[0], "format")) {
         return parse_format(line, header, error);
@@ -97,7 +96,16 @@ static bool parse_line(const Line *line, PlyHeader *header, Error *error) {
     if (ply_name_is(&line->words[0], "element")) {
         return parse_element(line, header, error);
     }
-    return !ply_name_is(&line->words[0], "property") || parse_property(line, header, error);
+    if (ply_name_is(&line->words[0], "property")) {
+        return parse_property(line, header, error);
+    }
+    // Exporters do not always mark the comments at the top. Further down, a line may be a damaged property.
+    const char *word = line->words[0].text;
+    return header->elements.count == 0 || !word[0] || strncasecmp(word, "comment", strlen("comment")) == 0 ||
+           ply_name_is(&line->words[0], "obj_info") || ply_name_is(&line->words[0], "end_header") ||
+           FAIL_INPUT(error,
+                      "expected element, property, comment or end_header, and a plain space, not \"%s\"",
+                      word);
 }
 
 static size_t least_row_size(const PlyElement *element, PlyEncoding encoding) {
@@ -153,7 +161,8 @@ bool ply_header_read(const Bytes *file, const char *path, PlyHeader *header, Err
         }
     }
     if (!ply_name_is(&line.words[0], "end_header")) {
-        return FAIL_INPUT(error, "%s: the header has no end_header line; the file may be cut short", path);
+        return FAIL_INPUT(error, "%s: the text ends before end_header; it is cut short, or holds a zero byte",
+                          path);
     }
     if (header->encoding == PLY_UNSTATED) {
         return FAIL_INPUT(error, "%s: the header has no format line, such as \"format ascii 1.0\"", path);

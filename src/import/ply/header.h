@@ -24,8 +24,7 @@ typedef enum {
 } PlyType;
 
 static inline size_t ply_type_size(PlyType type) {
-    static const unsigned char sizes[] = {1, 1, 2, 2, 4, 4, 4, 8};
-    return sizes[type];
+    return type <= PLY_UINT8 ? 1 : type <= PLY_UINT16 ? 2 : type <= PLY_FLOAT32 ? 4 : 8;
 }
 
 typedef struct {
