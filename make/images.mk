@@ -1,5 +1,5 @@
 # `make images` renders each scene of scenes/ into images/: a picture at full size, and a small, converged
-# reference for tests/unit/scenes_test.c. It is work for a GPU.
+# reference for tests/unit/scenes_test.c. It takes two minutes on an H100.
 
 .PHONY: images scene-models
 images: all
