@@ -2,6 +2,7 @@
 #include "image/formats.h"
 
 #include <IexBaseExc.h>
+#include <IexThrowErrnoExc.h>
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
@@ -10,7 +11,6 @@
 #include <ImfOutputFile.h>
 #include <ImfRgbaFile.h>
 #include <ImfStandardAttributes.h>
-#include <ImfStdIO.h>
 #include <ImfStringAttribute.h>
 #include <ImfXdr.h>
 #include <algorithm>
@@ -46,6 +46,29 @@ class MemoryStream : public Imf::IStream {
     const unsigned char *data;
     size_t size;
     uint64_t position = 0;
+};
+
+class FileStream : public Imf::OStream {
+  public:
+    explicit FileStream(FILE *stream) : Imf::OStream("EXR"), stream(stream) {
+    }
+    void write(const char source[], int count) override {
+        fwrite(source, 1, count, stream);
+    }
+    uint64_t tellp() override {
+        const off_t position = ftello(stream);
+        if (position < 0) {
+            Iex::throwErrnoExc("EXR needs a file in which it can seek (%T)");
+        }
+        return position;
+    }
+    // It can fail only by a failed write, which stays in the stream's error flag.
+    void seekp(uint64_t position) override {
+        fseeko(stream, off_t(position), SEEK_SET);
+    }
+
+  private:
+    FILE *stream;
 };
 
 // Opening a file allocates tables by its size, so the size is checked from the header alone first.
@@ -234,14 +257,10 @@ bool exr_encode(const Image *image, const ImageExtras *extras, FILE *stream, Err
             header.insert(extras->attributes[index].name,
                           Imf::StringAttribute(extras->attributes[index].text));
         }
-        Imf::StdOSStream memory;
-        { // the file is complete only once it is destroyed
-            Imf::OutputFile file(memory, header);
-            file.setFrameBuffer(frame);
-            file.writePixels(int(image->height));
-        }
-        const std::string bytes = memory.str();
-        fwrite(bytes.data(), 1, bytes.size(), stream);
+        FileStream output(stream);
+        Imf::OutputFile file(output, header);
+        file.setFrameBuffer(frame);
+        file.writePixels(int(image->height));
         return true;
     } catch (const std::exception &exception) {
         return FAIL_SYSTEM(error, "%s", exception.what());

@@ -82,23 +82,22 @@ static bool take_reference(Race *race, const SceneRace *wanted, const RenderSett
     return image_copy_rgb(given, is_frame ? region : (ImageRegion){0}, &race->reference, error);
 }
 
-static bool make_reference(const Experiment *experiment, const Track *track, RenderSettings *settings,
+static bool make_reference(const Experiment *experiment, const Track *track, RenderSettings settings,
                            Error *error) {
     Race *race = track->race;
     snprintf(race->reference_origin, sizeof race->reference_origin,
-             "%u samples of %s, with a seed of its own", settings->end_sample, settings->sampler_name);
-    const uint64_t identity =
-        identity_add(race->identity, &settings->end_sample, sizeof settings->end_sample);
+             "%u samples of %s, with a seed of its own", settings.end_sample, settings.sampler_name);
+    const uint64_t identity = identity_add(race->identity, &settings.end_sample, sizeof settings.end_sample);
     const ProgressPath finished = progress_path(experiment->folder, identity, ".pfm");
     const ProgressPath checkpoint = progress_path(experiment->folder, identity, ".checkpoint");
     Error ignored;
     if (!image_read(finished.text, &race->reference, &ignored)) {
         if (experiment->announce) {
-            experiment->announce("the reference", settings->end_sample);
+            experiment->announce("the reference", settings.end_sample);
         }
-        settings->checkpoint_path = checkpoint.text;
+        settings.checkpoint_path = checkpoint.text;
         double seconds;
-        if (!render_image(track, settings, &race->reference, &seconds, error) ||
+        if (!render_image(track, &settings, &race->reference, &seconds, error) ||
             !image_write(finished.text, &race->reference, error)) {
             return false;
         }
@@ -122,7 +121,7 @@ bool scene_race(Experiment *experiment, Renderer *renderer, const SceneRace *wan
     race->identity = identity_add(identity_add_text(0, EVR_VERSION), &identity, sizeof identity);
     Track track = {.renderer = renderer, .race = race, .threads = experiment->threads};
     if (!(wanted->reference ? take_reference(race, wanted, &settings, error)
-                            : make_reference(experiment, &track, &settings, error))) {
+                            : make_reference(experiment, &track, settings, error))) {
         return false;
     }
     race->identity = identity_add(race->identity, race->reference.floats,

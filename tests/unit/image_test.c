@@ -6,6 +6,7 @@
 
 #include <stb/stb_image_write.h>
 #include <string.h>
+#include <unistd.h>
 
 static Image noise_image(uint32_t width, uint32_t height, uint32_t channels) {
     Image image;
@@ -136,6 +137,41 @@ static void outputs_are_checked_by_name_and_place(void **state) {
     assert_true(image_check_output(scratch_path(state, "a.png").text, &error));
 }
 
+static void a_full_disk_is_an_error(void **state) {
+    Image image = noise_image(90, 90, 3);
+    const char *names[] = {"a.exr", "a.pfm", "a.png"};
+    for (size_t index = 0; index < COUNT_OF(names); index++) {
+        const Path path = scratch_path(state, names[index]);
+        assert_int_equal(symlink("/dev/full", path.text), 0);
+        Error error;
+        assert_false(image_write(path.text, &image, &error));
+        assert_int_equal(error.kind, ERROR_SYSTEM);
+    }
+    image_free(&image);
+}
+
+static void extras_go_into_the_exr_beside_the_picture(void **state) {
+    Image image = noise_image(5, 4, 3);
+    Image depth = noise_image(5, 4, 1);
+    const ImageLayer layers[] = {{"albedo", &image}, {"depth", &depth}};
+    const ImageExtras extras = {layers, COUNT_OF(layers), &(ImageAttribute){"sampler", "owen"}, 1};
+    const Path path = scratch_path(state, "a.exr");
+    Bytes bytes = {0};
+    Image copy = {0};
+    Error error;
+    assert_succeeds(image_write_with_extras(path.text, &image, &extras, &error), error);
+    assert_succeeds(file_read(path.text, &bytes, &error) && image_read(path.text, &copy, &error), error);
+    const char *parts[] = {"albedo.G", "depth", "owen"};
+    for (size_t index = 0; index < COUNT_OF(parts); index++) {
+        assert_non_null(memmem(bytes.data, bytes.size, parts[index], strlen(parts[index])));
+    }
+    assert_memory_equal(copy.floats, image.floats, sizeof(float) * 5 * 4 * 3);
+    free(bytes.data);
+    image_free(&copy);
+    image_free(&depth);
+    image_free(&image);
+}
+
 static void grading_exposes_and_then_tone_maps(void **state) {
     (void)state;
     float values[] = {0.75f, INFINITY, -1};
@@ -172,6 +208,8 @@ int main(void) {
         cmocka_unit_test(pfm_may_be_big_endian_scaled_and_from_windows),
         cmocka_unit_test(oversized_headers_name_the_limit),
         scratch_test(outputs_are_checked_by_name_and_place),
+        scratch_test(a_full_disk_is_an_error),
+        scratch_test(extras_go_into_the_exr_beside_the_picture),
         cmocka_unit_test(grading_exposes_and_then_tone_maps),
         cmocka_unit_test(false_color_grows_lighter),
     };

@@ -12,8 +12,7 @@ static void every_spelling_gives_the_same_points(void **state) {
     (void)state;
     const char *spellings[] = {
         "0,0.5\n0.25,1\n",
-        "\xef\xbb\xbf"
-        "0,0.5\r\n0.25,1",
+        "\357\273\2770,0.5\r\n0.25,1",
         "0,0.5\r0.25,1\r",
         "Sobol points, 2 of them\n\nx,y\n0, .5,\n,,\n\"0.25\", \"1\"\n",
         "0,1\n0.0,0.5\n0.25,1.0\n",

@@ -86,7 +86,9 @@ static void write_tick(const Axis *axis, double value, FILE *stream) {
     if (needs_exponent) {
         const double exponent = floor(log10(value) + 1e-6);
         const double leading = value / pow(10, exponent);
-        fprintf(stream, leading > 1.5 ? "%.0f&#215;" : "", leading);
+        if (leading > 1.5) {
+            fprintf(stream, "%.0f&#215;", leading);
+        }
         fprintf(stream, "10<tspan dy='-3' font-size='5.5'>%s%.0f</tspan></text>\n",
                 exponent < 0 ? "&#8722;" : "", fabs(exponent));
     } else {
