@@ -1,7 +1,8 @@
 // The same scene, seed and device give the same bits on any schedule; and the choice of a device.
 #include "tests/support/rendering.h"
 
-static const char *const SCENE = "tests/conformance/core/dielectric-rough.pbrt";
+// Not rough glass: its choices hash the bits of computed floats, which two tracers round differently.
+static const char *const SCENE = "tests/conformance/core/conductor-rough.pbrt";
 
 static Image render_with(DeviceKind kind, int thread_count, uint32_t pass_slots) {
     Renderer renderer;
