@@ -1,6 +1,7 @@
 // Fails each of our own allocations in turn while a scene loads, renders and is saved. Each time there must
 // be an error that says so, and no leak. make/allocation.mk has the linker send our calls to the wrappers
 // here.
+#include "import/import.h"
 #include "tests/support/rendering.h"
 
 #include <errno.h>
@@ -80,6 +81,7 @@ void __wrap_free(void *block) {
 
 typedef struct {
     const char *scene_path;
+    bool only_imports;
     DeviceKind device;
     double target_error;
     Path checkpoint;
@@ -105,6 +107,11 @@ static bool render_and_save(Renderer *renderer, const Trial *trial, Error *error
     return done;
 }
 
+static bool import_alone(Renderer *renderer, const char *path, Error *error) {
+    renderer->scene = scene_empty();
+    return import_scene(path, 1, &renderer->scene, &renderer->warnings, error);
+}
+
 static bool run_failing(const Trial *trial, size_t failing_request, Error *error) {
     const RendererSource source = {.path = trial->scene_path,
                                    .device = {.kind = trial->device, .thread_count = 1}};
@@ -113,8 +120,10 @@ static bool run_failing(const Trial *trial, size_t failing_request, Error *error
     heap.live_count = 0;
     heap.failing_request = failing_request;
     heap.is_watching = true;
-    Renderer renderer;
-    const bool done = renderer_open(&renderer, &source, error) && render_and_save(&renderer, trial, error);
+    Renderer renderer = {0};
+    const bool done = trial->only_imports ? import_alone(&renderer, trial->scene_path, error)
+                                          : renderer_open(&renderer, &source, error) &&
+                                                render_and_save(&renderer, trial, error);
     renderer_close(&renderer);
     heap.is_watching = false;
     return done;
@@ -155,6 +164,20 @@ static void a_pbrt_scene_survives_each_failure(void **state) {
     assert_each_failure_is_clean(state, "tests/allocation/scene.pbrt", "picture.exr");
 }
 
+static void every_pbrt_directive_survives_each_failure(void **state) {
+    (void)state;
+    static const char *const paths[] = {
+        "tests/fuzz/seeds/pbrt/shapes.pbrt", "tests/fuzz/seeds/pbrt/materials.pbrt",
+        "tests/fuzz/seeds/pbrt/lights-and-media.pbrt", "tests/fuzz/seeds/pbrt/version-3.pbrt"};
+    for (size_t index = 0; index < COUNT_OF(paths); index++) {
+        const Trial trial = {.scene_path = paths[index], .only_imports = true};
+        size_t request = 0;
+        do {
+            assert_true(ends_cleanly(&trial, request));
+        } while (request++ < heap.request_count);
+    }
+}
+
 static void a_gltf_model_survives_each_failure(void **state) {
     assert_each_failure_is_clean(state, "tests/allocation/model.gltf", "picture.exr");
 }
@@ -166,6 +189,7 @@ static void an_obj_model_survives_each_failure(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_pbrt_scene_survives_each_failure),
+        scratch_test(every_pbrt_directive_survives_each_failure),
         scratch_test(a_gltf_model_survives_each_failure),
         scratch_test(an_obj_model_survives_each_failure),
     };

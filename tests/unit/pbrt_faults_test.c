@@ -1,6 +1,5 @@
 // What the pbrt reader says of broken, doubtful and oversized scenes.
 #include "base/files.h"
-#include "tests/support/allocations.h"
 #include "tests/support/pbrt_text.h"
 
 typedef struct {
@@ -148,8 +147,8 @@ static void each_limit_is_named(void **state) {
                    "limit of 256 parameters");
     assert_refused(write_repeated(state, "Include \"", "aaaaa", 1000).text, "a quote is missing");
     scratch_write(state, "empty.pbrt", "");
-    assert_refused(write_repeated(state, "", "Include \"empty.pbrt\" ", 100001).text,
-                   "limit of 100000 includes");
+    assert_refused(write_repeated(state, "", "Include \"empty.pbrt\" ", 40001).text,
+                   "limit of 40000 includes");
     for (int depth = 0; depth < 70; depth++) {
         char name[32];
         char text[32];
@@ -177,14 +176,6 @@ static void utf_16_and_a_map_of_no_known_shape_are_named(void **state) {
                    "is 3 x 4");
 }
 
-static void each_allocation_may_fail(void **state) {
-    (void)state;
-    assert_import_survives_each_failed_allocation("tests/fuzz/seeds/pbrt/shapes.pbrt");
-    assert_import_survives_each_failed_allocation("tests/fuzz/seeds/pbrt/materials.pbrt");
-    assert_import_survives_each_failed_allocation("tests/fuzz/seeds/pbrt/lights-and-media.pbrt");
-    assert_import_survives_each_failed_allocation("tests/fuzz/seeds/pbrt/version-3.pbrt");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(each_fault_is_named_with_its_place),
@@ -193,7 +184,6 @@ int main(void) {
         scratch_test(an_error_gives_the_chain_of_includes),
         scratch_test(each_limit_is_named),
         scratch_test(utf_16_and_a_map_of_no_known_shape_are_named),
-        scratch_test(each_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -102,7 +102,10 @@ static MediumCell *add_grid(Parser *parser, Medium *medium) {
 // `width` numbers for each cell, or NULL.
 static const float *read_cell_values(Parser *parser, const Medium *medium, const char *name, size_t width) {
     const FloatArray values = read_array(parser, name, width);
-    if (values.items && values.count != cell_count(medium)) {
+    if (!values.items) {
+        return NULL;
+    }
+    if (values.count != cell_count(medium)) {
         parser_refuse(parser, parameter_place(parser, name), "\"%s\" has %zu cells, not %u x %u x %u", name,
                       values.count, medium->size[0], medium->size[1], medium->size[2]);
         return NULL;
