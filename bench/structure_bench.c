@@ -2,6 +2,8 @@
 // whole.
 //
 //   structure_bench SCENE...
+//
+// Build it with NVCCFLAGS=-DWITH_FINISH, so that whole paths get the same feature mask as the stages do.
 #include "base/threads.h"
 #include "render/render.h"
 
@@ -28,7 +30,7 @@ static bool time_render(Renderer *renderer, double *least_seconds, double *rays,
 }
 
 static bool time_scene(const char *path, Error *error) {
-    const uint32_t rounds[] = {0, 2, 4, 8, 16};
+    const uint32_t rounds[] = {0, 2, 4, 8, 32};
     const RendererSource source = {.path = path,
                                    .device = {.kind = DEVICE_CUDA, .thread_count = threads_available()}};
     Renderer renderer;

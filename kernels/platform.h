@@ -38,20 +38,21 @@ enum {
     FEATURE_INSTANCES = 1 << 1,
     FEATURE_MOTION = 1 << 2,
     FEATURE_ALPHA = 1 << 3,
-    FEATURE_MEDIA = 1 << 4,          // also surfaces that only bound a medium
+    FEATURE_MEDIA = 1 << 4,
     FEATURE_IMAGE_TEXTURES = 1 << 5, // an image at a mesh's uv
     FEATURE_TEXTURE_GRAPHS = 1 << 6, // every other texture
     FEATURE_BUMP = 1 << 7,           // bump and normal maps
     FEATURE_COATED_DIFFUSE = 1 << 8, // those that have a closed form
     FEATURE_RARE_MATERIALS = 1 << 9, // every other material
     FEATURE_FAR_LIGHTS = 1 << 10,    // distant lights and environments
-    FEATURE_RARE_LIGHTS = 1 << 11,   // points, spots, textured emitters, and the light tree
+    FEATURE_RARE_LIGHTS = 1 << 11,   // points, spots, portals and textured emitters
     FEATURE_RARE_CAMERAS = 1 << 12,  // all but the perspective camera
     FEATURE_LAYERS = 1 << 13,        // albedo, normal and depth in place of radiance
     FEATURE_ANY_SAMPLER = 1 << 14,   // every sampler but the default
     FEATURE_CURVES = 1 << 15,        // strips that face each ray
     FEATURE_GUIDING = 1 << 16,
-    FEATURES_ALL = (1 << 17) - 1,
+    FEATURE_INTERFACES = 1 << 17, // surfaces that only bound a medium
+    FEATURES_ALL = (1 << 18) - 1,
 };
 
 // The masks, each of which covers the one before.
@@ -59,7 +60,8 @@ enum {
     MASK_PLAIN = 0,
     MASK_COMMON = FEATURE_QUADRICS | FEATURE_IMAGE_TEXTURES | FEATURE_BUMP | FEATURE_COATED_DIFFUSE |
                   FEATURE_FAR_LIGHTS | FEATURE_GUIDING,
-    MASK_RICH = FEATURES_ALL & ~(FEATURE_MOTION | FEATURE_MEDIA | FEATURE_LAYERS | FEATURE_ANY_SAMPLER),
+    MASK_LARGE = MASK_COMMON | FEATURE_INSTANCES | FEATURE_RARE_LIGHTS | FEATURE_RARE_CAMERAS,
+    MASK_RICH = FEATURES_ALL & ~(FEATURE_MOTION | FEATURE_INTERFACES | FEATURE_LAYERS | FEATURE_ANY_SAMPLER),
     MASK_GENERIC = FEATURES_ALL,
 };
 

@@ -1,6 +1,7 @@
 # The kernels, compiled once for each feature mask of kernels/platform.h.
 
-MASKS := PLAIN COMMON RICH GENERIC
+# The slowest to compile come first.
+MASKS := GENERIC RICH LARGE COMMON PLAIN
 mask_flags = -DKERNEL_FEATURES=MASK_$(1) -DVARIANT_NAME=$(2)_variant_$(1)
 CPU_VARIANTS := $(MASKS:%=$(BUILD)/objects/variants/cpu_%.o)
 LIBRARY_OBJECTS += $(CPU_VARIANTS)
@@ -17,7 +18,7 @@ QUICK_ARITHMETIC := -prec-div=false -prec-sqrt=false -ftz=true -DEVR_NATIVE_DIVI
 
 $(CUDA_VARIANTS): $(BUILD)/objects/variants/cuda_%.o: src/device/cuda/variant.cu $(SETTINGS_STAMP)
 	@mkdir -p $(@D)
-	$(COMPILE_CUDA) $(QUICK_ARITHMETIC) $(call mask_flags,$*,cuda) -c -o $@ $<
+	$(COMPILE_CUDA) $(QUICK_ARITHMETIC) $(call mask_flags,$*,cuda) $(if $(filter GENERIC,$*),-DWITH_FINISH) -c -o $@ $<
 else
 LIBRARY_OBJECTS := $(filter-out $(BUILD)/objects/src/device/cuda/%,$(LIBRARY_OBJECTS))
 endif

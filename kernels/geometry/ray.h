@@ -12,6 +12,13 @@ typedef struct {
     float time;
 } Ray;
 
+// The same points, with a unit direction.
+KERNEL Ray ray_normalized(const Ray *ray) {
+    const float size = length(ray->direction);
+    const Ray unit = {ray->origin, scaled(ray->direction, 1 / size), ray->reach * size, ray->time};
+    return unit;
+}
+
 typedef struct {
     float distance;
     Vec2 weights;       // of a triangle's second and third corners; for a quadric, x is the distance again

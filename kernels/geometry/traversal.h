@@ -1,14 +1,14 @@
-// A ray's walk through the 8-wide tree, in steps of at most one node and one leaf. A card runs the steps of 32 rays
-// side by side and gives a new ray to a lane that has finished. No step depends on the other lanes, so neither does
-// any hit.
+// A ray's walk through the 8-wide tree, in steps of at most one node and one leaf. A card runs the steps of
+// 32 rays side by side and gives a new ray to a lane that has finished. No step depends on the other lanes,
+// so neither does any hit.
 #ifndef KERNELS_GEOMETRY_TRAVERSAL_H
 #define KERNELS_GEOMETRY_TRAVERSAL_H
 
 #include "kernels/geometry/alpha.h"
 #include "kernels/math/bits.h"
 
-// The children, or the leaves, of one node. The low half of `bits` marks those that the ray has yet to visit, and
-// the high half all that there are, so that counting bits gives an index.
+// The children, or the leaves, of one node. The low half of `bits` marks those that the ray has yet to visit,
+// and the high half all that there are, so that counting bits gives an index.
 typedef struct {
     ALIGNED(8) uint32_t first;
     uint32_t bits;
@@ -18,15 +18,16 @@ typedef struct {
 #define STACKED_LEAVES 0x80000000U // on `first`, in the stack: these are leaves
 #define STACKED_WORLD NONE         // as `first`, in the stack: the instance ends here
 
-// Boxes are culled a little beyond the best hit, by more than the rounding of a triangle's distance. So two triangles
-// at nearly one distance are both tested, whatever the tree.
+// Boxes are culled a little beyond the best hit, by more than the rounding of a triangle's distance. So two
+// triangles at nearly one distance are both tested, whatever the tree.
 #define REACH_MARGIN (1 + 0x1p-12F)
 
-// Covers the relative rounding of a slab's distances (Ize 2013). The builder pads boxes for the absolute part.
+// Covers the relative rounding of a slab's distances (Ize 2013). The builder pads boxes for the absolute
+// part.
 #define SLAB_MARGIN (1 + 0x1p-20F)
 
 typedef struct {
-    Ray ray; // in world space
+    Ray ray;                                   // in world space
     Vec3 origin, direction, inverse_direction; // in the current object's space
     RayShear shear;
     uint32_t instance;
@@ -44,15 +45,17 @@ KERNEL void traversal_aim(Traversal *walk, const Ray *ray, uint32_t instance) {
     const Vec3 direction = ray->direction;
     walk->origin = ray->origin;
     walk->direction = direction;
-    walk->inverse_direction = make_vec3(finite_inverse(direction.x), finite_inverse(direction.y), finite_inverse(direction.z));
+    walk->inverse_direction =
+        make_vec3(finite_inverse(direction.x), finite_inverse(direction.y), finite_inverse(direction.z));
     walk->shear = ray_shear(direction, walk->inverse_direction);
     walk->instance = instance;
 }
 
 KERNEL void traversal_go_to_root(Traversal *walk, uint32_t root) {
     const Siblings only_root = {root, 0x10001U};
+    const Siblings none = {0, 0};
     walk->nodes = only_root;
-    walk->leaves.bits = 0;
+    walk->leaves = none;
 }
 
 KERNEL void traversal_begin(Traversal *walk, const Ray *ray) {
@@ -109,8 +112,10 @@ KERNEL float slab_exit(const Slabs *slabs, int slot) {
 KERNEL uint32_t node_intersect(const WideNode *node, const Traversal *walk) {
     const Vec3 to_origin = subtract(node->origin, walk->origin);
     const Vec3 inverse = walk->inverse_direction;
-    const Slabs x = slabs_along(node->planes[0], to_origin.x, float_from_bits(node->steps_xy & 0xffff0000U), inverse.x);
-    const Slabs y = slabs_along(node->planes[1], to_origin.y, float_from_bits(node->steps_xy << 16), inverse.y);
+    const Slabs x =
+        slabs_along(node->planes[0], to_origin.x, float_from_bits(node->steps_xy & 0xffff0000U), inverse.x);
+    const Slabs y =
+        slabs_along(node->planes[1], to_origin.y, float_from_bits(node->steps_xy << 16), inverse.y);
     const Slabs z = slabs_along(node->planes[2], to_origin.z, node->step_z, inverse.z);
     const float reach = walk->hit.distance * REACH_MARGIN;
 
@@ -118,7 +123,8 @@ KERNEL uint32_t node_intersect(const WideNode *node, const Traversal *walk) {
     UNROLLED
     for (int slot = 7; slot >= 0; slot--) {
         const float entry = largest_or_zero(slab_entry(&x, slot), slab_entry(&y, slot), slab_entry(&z, slot));
-        const float exit = smallest_or_negative(slab_exit(&x, slot), slab_exit(&y, slot), slab_exit(&z, slot));
+        const float exit =
+            smallest_or_negative(slab_exit(&x, slot), slab_exit(&y, slot), slab_exit(&z, slot));
         signs = shift_in(signs, float_bits(fmaf(minimum(exit, reach), SLAB_MARGIN, -entry)), 2);
     }
     const uint32_t hits = (~signs >> 1) & 0x5555U;
@@ -126,7 +132,8 @@ KERNEL uint32_t node_intersect(const WideNode *node, const Traversal *walk) {
     return hits * to_both_bits_of_both_halves & node->contents;
 }
 
-KERNEL void traversal_visit_node(Traversal *walk, Siblings *stack, const GeometryTables *geometry, bool any_hit) {
+KERNEL void traversal_visit_node(Traversal *walk, Siblings *stack, const GeometryTables *geometry,
+                                 bool any_hit) {
     const uint32_t bit = any_hit ? lowest_bit(walk->nodes.bits) : nearest_child_bit(walk);
     const WideNode node = geometry->nodes[siblings_take(&walk->nodes, bit)];
     if (walk->nodes.bits & WAITING_BITS) {
@@ -139,7 +146,8 @@ KERNEL void traversal_visit_node(Traversal *walk, Siblings *stack, const Geometr
     walk->leaves = leaves;
 }
 
-KERNEL void traversal_enter_instance(Traversal *walk, Siblings *stack, const GeometryTables *geometry, const WideLeaf *leaf) {
+KERNEL void traversal_enter_instance(Traversal *walk, Siblings *stack, const GeometryTables *geometry,
+                                     const WideLeaf *leaf) {
     if (walk->nodes.bits & WAITING_BITS) {
         stack[walk->stack_size++] = walk->nodes;
     }
@@ -165,7 +173,7 @@ KERNEL void traversal_visit_leaf(Traversal *walk, Siblings *stack, const SceneTa
                             ? quadric_hit(scene, &walk->ray, walk->origin, walk->direction, &hit)
                             : triangle_intersect(&walk->shear, walk->origin, leaf.a, leaf.b, leaf.c, &hit);
     if (is_met && hit_precedes(&hit, &walk->hit) &&
-        (!HAS(FEATURE_ALPHA) || leaf.kind != LEAF_MASKED_TRIANGLE || alpha_keeps(scene, &walk->ray, hit))) {
+        (!HAS(FEATURE_ALPHA) || leaf.kind != LEAF_MASKED_TRIANGLE || alpha_keeps(scene, walk->ray, hit))) {
         walk->hit = hit;
     }
 }

@@ -21,7 +21,7 @@ KERNEL bool bsdf_is_rare(const Bsdf *bsdf) {
 }
 
 KERNEL bool material_is_interface(const SceneTables *scene, uint32_t material) {
-    return HAS(FEATURE_MEDIA) && scene->materials.records[material].kind == MATERIAL_INTERFACE;
+    return HAS(FEATURE_INTERFACES) && scene->materials.records[material].kind == MATERIAL_INTERFACE;
 }
 
 // Follows mixes down to a material that is none. Parts come before their mix, so this ends.

@@ -85,6 +85,7 @@ KERNEL void bounce_in_medium(const SceneTables *scene, const Pass *pass, Path *p
         const Vec3 incoming = phase_sample(asymmetry, outgoing, sample);
         const BsdfSample next = {incoming, splat(1), phase_density(asymmetry, outgoing, incoming), 1, false};
         path->receiver = receiver;
+        path->is_guidable = false;
         outcome->continues = path_turn(path, receiver.position, &next);
     }
 }
@@ -100,7 +101,6 @@ KERNEL void bounce_off_surface(const SceneTables *scene, const Pass *pass, Path 
     path->receiver.position = surface_departure(surface, outgoing);
     path->receiver.normal = bsdf_transmits(&bsdf) ? splat(0) : facing(surface->shading_normal, outgoing);
     const GuideLobe guide = guide_lobe(&pass->guide, &path->receiver, &bsdf);
-    outcome->is_guidable = guide_serves(&bsdf);
 
     if (!bsdf_is_specular(&bsdf)) {
         const Vec2 sample =
@@ -121,6 +121,7 @@ KERNEL void bounce_off_surface(const SceneTables *scene, const Pass *pass, Path 
         // A guided path's throughput is low because its direction is bright, which is no reason to end it.
         path->roulette_scale *= favour;
         path->medium = medium_beyond(scene, surface, next.incoming, path->medium);
+        path->is_guidable = guide_serves(&bsdf) && !next.is_specular;
         outcome->continues = path_turn(path, surface_departure(surface, next.incoming), &next);
     }
 }
@@ -144,11 +145,10 @@ KERNEL bool crosses_medium(const SceneTables *scene, const Pass *pass, Path *pat
 }
 
 KERNEL bool surface_is_interface(const SceneTables *scene, const Surface *surface) {
-    return HAS(FEATURE_MEDIA) && material_is_interface(scene, scene->geometry.meshes[surface->mesh].material);
+    return material_is_interface(scene, scene->geometry.meshes[surface->mesh].material);
 }
 
-// Takes the path from its ray's hit to its next ray.
-KERNEL Outcome path_advance(const SceneTables *scene, const Pass *pass, Path *path, Hit hit) {
+KERNEL Outcome path_meet_hit(const SceneTables *scene, const Pass *pass, Path *path, Hit hit) {
     Outcome outcome;
     memset(&outcome, 0, sizeof outcome);
     path->rays++;
@@ -175,6 +175,24 @@ KERNEL Outcome path_advance(const SceneTables *scene, const Pass *pass, Path *pa
     }
     if (path->depth < pass->max_depth) {
         bounce_off_surface(scene, pass, path, &surface, &outcome);
+    }
+    return outcome;
+}
+
+KERNEL bool scene_has_interfaces(const SceneTables *scene) {
+    return HAS(FEATURE_INTERFACES) && (scene->features & FEATURE_INTERFACES);
+}
+
+// Takes the path from its ray's hit to its next ray.
+KERNEL Outcome path_advance(const SceneTables *scene, const Pass *pass, Path *path, Hit hit) {
+    Outcome outcome = path_meet_hit(scene, pass, path, hit);
+    // Without interfaces a shadow ray stays in one medium, so that can be allowed for before it is traced.
+    if (HAS(FEATURE_MEDIA) && outcome.has_shadow && outcome.shadow.medium != NONE &&
+        !scene_has_interfaces(scene)) {
+        RandomStream stream = {hash_bits(path_hash(pass, path) + 2)};
+        const Ray ray = ray_normalized(&outcome.shadow.ray);
+        const Vec3 transmittance = medium_transmittance(&scene->media, outcome.shadow.medium, &ray, &stream);
+        outcome.shadow.radiance = multiply(outcome.shadow.radiance, transmittance);
     }
     return outcome;
 }

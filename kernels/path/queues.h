@@ -1,5 +1,6 @@
-// The queues through which a wave of paths goes from stage to stage. Each field is an array of 16-byte records, so
-// that neighbouring lanes read neighbouring memory and a stage reads only the fields that it needs.
+// The queues through which a wave of paths goes from stage to stage. Each field is an array of 16-byte
+// records, so that neighbouring lanes read neighbouring memory and a stage reads only the fields that it
+// needs.
 #ifndef KERNELS_PATH_QUEUES_H
 #define KERNELS_PATH_QUEUES_H
 
@@ -12,7 +13,7 @@ typedef struct {
 
 typedef struct {
     Record *origins;     // and the slot
-    Record *directions;  // and the counts of bounces and rays
+    Record *directions;  // and the counts, flags and medium
     Record *throughputs; // and the density
     Record *normals;     // and the roulette's scale
 } PathQueue;
@@ -20,12 +21,14 @@ typedef struct {
 typedef struct {
     Record *origins;
     Record *directions; // and the reach
-    Record *radiances; // and the slot
+    Record *radiances;  // and the slot
 } ShadowQueue;
 
 enum {
     // Arrays that a wave needs: two path queues, the hits, and the shadow queue.
     WAVE_ARRAY_COUNT = 2 * 4 + 1 + 3,
+    MOST_WAVE_ROUNDS = 32,
+    MOST_WAVE_MEDIA = 0xffff,
 };
 
 // How full the queues are for one round of the stages, and how far the tracing stages have got in them.

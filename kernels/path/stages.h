@@ -1,5 +1,6 @@
 // What each stage of a wave does with one entry of its queue. The device decides which lane does which entry.
-// Waves carry no time and no medium, so scenes with motion or media are traced whole.
+// Waves carry no time, and their shadow rays stop at the first surface, so scenes with motion or with
+// interfaces between media are traced whole.
 #ifndef KERNELS_PATH_STAGES_H
 #define KERNELS_PATH_STAGES_H
 
@@ -11,11 +12,22 @@ KERNEL Record make_record(Vec3 vector, uint32_t bits) {
     return record;
 }
 
-// A wave has few rounds, so a byte holds each count.
+// A wave has few rounds, so seven bits hold each count. The medium is stored plus one, which makes NONE zero.
+enum {
+    PACKED_COUNT_MASK = 0x7f,
+    PACKED_RAYS_SHIFT = 7,
+    PACKED_HAS_BEEN_ROUGH = 1 << 14,
+    PACKED_IS_GUIDABLE = 1 << 15,
+    PACKED_MEDIUM_SHIFT = 16,
+};
+
 KERNEL void queue_put_path(const PathQueue *queue, uint32_t index, const Path *path) {
-    const uint32_t counts = (uint32_t)path->has_been_rough << 16 | path->rays << 8 | path->depth;
+    const uint32_t flags =
+        (path->has_been_rough ? PACKED_HAS_BEEN_ROUGH : 0) | (path->is_guidable ? PACKED_IS_GUIDABLE : 0);
+    const uint32_t packed =
+        (path->medium + 1) << PACKED_MEDIUM_SHIFT | flags | path->rays << PACKED_RAYS_SHIFT | path->depth;
     queue->origins[index] = make_record(path->ray.origin, path->slot);
-    queue->directions[index] = make_record(path->ray.direction, counts);
+    queue->directions[index] = make_record(path->ray.direction, packed);
     queue->throughputs[index] = make_record(path->throughput, float_bits(path->density));
     queue->normals[index] = make_record(path->receiver.normal, float_bits(path->roulette_scale));
 }
@@ -41,10 +53,11 @@ KERNEL Path queue_get_path(const PathQueue *queue, uint32_t index) {
     path.density = float_from_bits(throughput.bits);
     path.roulette_scale = float_from_bits(normal.bits);
     path.slot = origin.bits;
-    path.depth = direction.bits & 0xffU;
-    path.rays = direction.bits >> 8 & 0xffU;
-    path.medium = NONE;
-    path.has_been_rough = direction.bits >> 16;
+    path.depth = direction.bits & PACKED_COUNT_MASK;
+    path.rays = direction.bits >> PACKED_RAYS_SHIFT & PACKED_COUNT_MASK;
+    path.medium = HAS(FEATURE_MEDIA) ? (direction.bits >> PACKED_MEDIUM_SHIFT) - 1 : NONE;
+    path.has_been_rough = direction.bits & PACKED_HAS_BEEN_ROUGH;
+    path.is_guidable = direction.bits & PACKED_IS_GUIDABLE;
     return path;
 }
 
@@ -56,7 +69,7 @@ KERNEL void queue_put_hit(Record *hits, uint32_t index, const Hit *hit) {
 // Without its distance, which only media need.
 KERNEL Hit queue_get_hit(const Record *hits, uint32_t index) {
     const Record record = hits[index];
-    const Hit hit = {0, {record.vector.x, record.vector.y}, record.bits, float_bits(record.vector.z)};
+    const Hit hit = {INFINITY, {record.vector.x, record.vector.y}, record.bits, float_bits(record.vector.z)};
     return hit;
 }
 
@@ -92,7 +105,15 @@ KERNEL void stage_start(const SceneTables *scene, const Pass *pass, const Wave *
 KERNEL Outcome stage_shade(const SceneTables *scene, const Pass *pass, const Wave *wave, uint32_t index,
                            Path *path) {
     *path = queue_get_path(&wave->paths, index);
-    const Outcome outcome = path_advance(scene, pass, path, queue_get_hit(wave->hits, index));
+    Hit hit = queue_get_hit(wave->hits, index);
+    if (path->medium != NONE && hit.primitive != NONE) {
+        hit.distance =
+            length(subtract(surface_at(&scene->geometry, &path->ray, hit).position, path->ray.origin));
+    }
+    if (path_is_logged(pass, path)) {
+        path_log(pass, path, pass->slots[path->slot].value);
+    }
+    const Outcome outcome = path_advance(scene, pass, path, hit);
     if (!is_zero(outcome.emitted)) {
         slot_add(pass->slots, path->slot, outcome.emitted);
     }

@@ -19,6 +19,7 @@ typedef struct {
     uint32_t rays;
     uint32_t medium;
     bool has_been_rough;
+    bool is_guidable; // the last bounce was of a kind that the guide serves
 } Path;
 
 // Light that counts unless something is in the ray's way.
@@ -34,7 +35,6 @@ typedef struct {
     Shadow shadow;
     bool has_shadow;
     bool continues;
-    bool is_guidable; // the bounce was of a kind that the guide serves
 } Outcome;
 
 // Which sample a slot is for.
@@ -97,7 +97,22 @@ KERNEL Path path_start(const SceneTables *scene, const Pass *pass, uint32_t slot
     path.rays = 0;
     path.medium = HAS(FEATURE_MEDIA) ? pass->camera_medium : NONE;
     path.has_been_rough = false;
+    path.is_guidable = false;
     return path;
+}
+
+// Whether a pilot wants to hear of the bounce that the path's ray comes from.
+KERNEL bool path_is_logged(const Pass *pass, const Path *path) {
+    return HAS(FEATURE_GUIDING) && pass->guide.log && path->is_guidable &&
+           path->depth <= GUIDE_LOGGED_BOUNCES;
+}
+
+// `value` is all that the path has gathered without that ray.
+KERNEL void path_log(const Pass *pass, Path *path, Vec3 value) {
+    const GuideBounce bounce = {path->receiver.position, true, path->receiver.normal, luminance(value),
+                                path->ray.direction};
+    pass->guide.log[(size_t)path->slot * GUIDE_LOGGED_BOUNCES + path->depth - 1] = bounce;
+    path->is_guidable = false;
 }
 
 // The medium of a ray that leaves the surface towards `direction`.

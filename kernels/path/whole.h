@@ -1,4 +1,4 @@
-// Following a path to its end with no queues: the CPU's way, and a card's for motion, media and late bounces.
+// Following a path to its end with no queues: the CPU's way, and a card's for what waves do not carry.
 #ifndef KERNELS_PATH_WHOLE_H
 #define KERNELS_PATH_WHOLE_H
 
@@ -12,9 +12,7 @@
 KERNEL Vec3 shadow_transmittance(const Tracer *tracer, const SceneTables *scene, const Shadow *shadow,
                                  uint32_t hash) {
     RandomStream stream = {hash};
-    const float size = length(shadow->ray.direction);
-    Ray ray = {shadow->ray.origin, scaled(shadow->ray.direction, 1 / size), shadow->ray.reach * size,
-               shadow->ray.time};
+    Ray ray = ray_normalized(&shadow->ray);
     const Vec3 end = add_scaled(ray.origin, ray.direction, ray.reach);
     uint32_t medium = shadow->medium;
     Vec3 transmittance = splat(1);
@@ -43,7 +41,7 @@ KERNEL Vec3 shadow_transmittance(const Tracer *tracer, const SceneTables *scene,
 
 KERNEL Vec3 shadow_light(const Tracer *tracer, const SceneTables *scene, const Pass *pass, const Path *path,
                          const Shadow *shadow) {
-    if (HAS(FEATURE_MEDIA) && (scene->features & FEATURE_MEDIA)) {
+    if (scene_has_interfaces(scene)) {
         const uint32_t hash = hash_bits(path_hash(pass, path) + 2);
         return multiply(shadow->radiance, shadow_transmittance(tracer, scene, shadow, hash));
     }
@@ -88,15 +86,6 @@ KERNEL bool layer_step(const SceneTables *scene, const Pass *pass, Path *path, H
     return path_turn(path, surface_departure(&surface, next.incoming), &next);
 }
 
-// For a path that has just taken a new direction, having gathered `value` before.
-KERNEL void log_bounce(const Pass *pass, const Path *path, Vec3 value) {
-    if (path->depth <= GUIDE_LOGGED_BOUNCES) {
-        const GuideBounce bounce = {path->receiver.position, true, path->receiver.normal, luminance(value),
-                                    path->ray.direction};
-        pass->guide.log[(size_t)path->slot * GUIDE_LOGGED_BOUNCES + path->depth - 1] = bounce;
-    }
-}
-
 // Traces the path's ray and its shadow ray, and adds what they find to `value`. False once the path has
 // ended.
 KERNEL bool path_step(const Tracer *tracer, const SceneTables *scene, const Pass *pass, Path *path,
@@ -105,15 +94,14 @@ KERNEL bool path_step(const Tracer *tracer, const SceneTables *scene, const Pass
     if (HAS(FEATURE_LAYERS) && pass->layer != LAYER_RADIANCE) {
         return layer_step(scene, pass, path, hit, value);
     }
+    if (path_is_logged(pass, path)) {
+        path_log(pass, path, *value);
+    }
     const Outcome outcome = path_advance(scene, pass, path, hit);
     *value = add(*value, outcome.emitted);
     if (outcome.has_shadow) {
         path->rays++;
         *value = add(*value, shadow_light(tracer, scene, pass, path, &outcome.shadow));
-    }
-    if (HAS(FEATURE_GUIDING) && pass->guide.log && outcome.continues && outcome.is_guidable &&
-        path->density > 0) {
-        log_bounce(pass, path, *value);
     }
     return outcome.continues;
 }

@@ -102,7 +102,7 @@ static uint32_t features_of(const Material *material, uint32_t flags) {
     uint32_t features = needs_tangents ? FEATURE_BUMP : 0;
     features |= flags & RECORD_IS_RARE ? FEATURE_RARE_MATERIALS : 0;
     features |= has_closed_form(material) ? FEATURE_COATED_DIFFUSE : 0;
-    features |= material->kind == MATERIAL_INTERFACE ? FEATURE_MEDIA : 0;
+    features |= material->kind == MATERIAL_INTERFACE ? FEATURE_MEDIA | FEATURE_INTERFACES : 0;
     return features;
 }
 

@@ -13,7 +13,7 @@ uint32_t pass_features(const SceneTables *scene, const Pass *pass) {
 }
 
 int variant_for(uint32_t features) {
-    const uint32_t masks[VARIANT_COUNT] = {MASK_PLAIN, MASK_COMMON, MASK_RICH, MASK_GENERIC};
+    const uint32_t masks[VARIANT_COUNT] = {MASK_PLAIN, MASK_COMMON, MASK_LARGE, MASK_RICH, MASK_GENERIC};
     int variant = 0;
     while (variant + 1 < VARIANT_COUNT && (features & ~masks[variant]) != 0) {
         variant++;
@@ -22,7 +22,7 @@ int variant_for(uint32_t features) {
 }
 
 uint32_t pass_wave_rounds(const Device *device, const SceneTables *scene, const Pass *pass) {
-    if (pass_features(scene, pass) & (FEATURE_MOTION | FEATURE_MEDIA | FEATURE_LAYERS) || pass->guide.log) {
+    if (pass_features(scene, pass) & (FEATURE_MOTION | FEATURE_INTERFACES | FEATURE_LAYERS)) {
         return 0;
     }
     const uint32_t rays_in_a_path = pass->max_depth + 1;

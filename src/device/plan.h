@@ -7,8 +7,7 @@
 #include "kernels/path/queues.h"
 
 enum {
-    VARIANT_COUNT = 4,
-    MOST_WAVE_ROUNDS = 32,
+    VARIANT_COUNT = 5,
 };
 
 // Those that matter to tracing a ray, as against shading its hit.
@@ -18,7 +17,7 @@ enum {
 
 uint32_t pass_features(const SceneTables *scene, const Pass *pass);
 
-// The first of plain, common, rich and generic that covers the features.
+// The first of the masks in kernels/platform.h that covers the features.
 int variant_for(uint32_t features);
 
 // How many bounces of this pass go through queues; 0 if it is traced whole.

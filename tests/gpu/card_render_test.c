@@ -51,22 +51,49 @@ static void assert_card_agrees_with_cpu(const char *path, uint32_t rounds) {
         total += expected.floats[index];
     }
     print_message("%s, %u rounds: %.5f\n", path, rounds, difference / total);
-    assert_near(difference / total, 0, 0.003);
+    assert_near(difference / total, 0, 0.0002);
     image_free(&expected);
     image_free(&image);
     renderer_close(&cpu);
     renderer_close(&card);
 }
 
+// Alpha is left to the conformance scenes: it is decided by a hash of a ray's bits, which differ between
+// devices.
 static void waves_and_whole_paths_agree_with_the_cpu(void **state) {
     (void)state;
     require_card();
     const char *const scenes[] = {STAGE, "scenes/cornell-box.pbrt", "tests/conformance/full/instances.pbrt",
-                                  "tests/conformance/full/texture-alpha.pbrt"};
+                                  "tests/conformance/full/material-mix.pbrt"};
     for (size_t index = 0; index < COUNT_OF(scenes); index++) {
         assert_card_agrees_with_cpu(scenes[index], 0);
         assert_card_agrees_with_cpu(scenes[index], 3);
+        assert_card_agrees_with_cpu(scenes[index], 32);
     }
+}
+
+static void a_guided_render_is_repeatable_and_unbiased(void **state) {
+    (void)state;
+    require_card();
+    Renderer renderer;
+    open_scene(&renderer, STAGE, DEVICE_CUDA, threads_available());
+    Image plain = render_image(&renderer, 4096, 1);
+    RenderSettings settings = render_settings_default(&renderer.scene.view);
+    settings.end_sample = 4096;
+    settings.guiding = GUIDING_ON;
+    RenderResult guided[2];
+    Error error;
+    assert_succeeds(render_choose_sampler(&renderer, NULL, 2, &settings, &error), error);
+    for (size_t run = 0; run < COUNT_OF(guided); run++) {
+        assert_succeeds(render(&renderer, &settings, &guided[run], &error), error);
+    }
+    assert_true(guided[0].was_guided);
+    assert_same_bits(&guided[0].images.image, &guided[1].images.image);
+    assert_near(image_mean(&guided[0].images.image) / image_mean(&plain), 1, 0.001);
+    image_free(&plain);
+    render_result_free(&guided[0]);
+    render_result_free(&guided[1]);
+    renderer_close(&renderer);
 }
 
 static void lack_of_memory_says_what_was_needed_and_free(void **state) {
@@ -87,6 +114,7 @@ int main(void) {
         cmocka_unit_test(full_scenes_match_on_a_card),
         cmocka_unit_test(pass_size_does_not_change_the_bits),
         cmocka_unit_test(waves_and_whole_paths_agree_with_the_cpu),
+        cmocka_unit_test(a_guided_render_is_repeatable_and_unbiased),
         cmocka_unit_test(lack_of_memory_says_what_was_needed_and_free),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

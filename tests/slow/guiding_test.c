@@ -39,11 +39,8 @@ static Figures render_room(void **state, DeviceKind kind, int thread_count, Guid
     assert_near(result.dropped_samples, 0, 0);
 
     Figures figures = {.image = result.images.image, .was_guided = result.was_guided};
-    const size_t count = (size_t)3 * figures.image.width * figures.image.height;
-    for (size_t index = 0; index < count; index++) {
-        figures.mean += figures.image.floats[index] / (double)count;
-        figures.variance += result.images.variance.floats[index] / (double)count;
-    }
+    figures.mean = image_mean(&figures.image);
+    figures.variance = image_mean(&result.images.variance);
     result.images.image = (Image){0};
     render_result_free(&result);
     renderer_close(&renderer);

@@ -40,6 +40,14 @@ static size_t value_count(const Image *image) {
     return (size_t)image->width * image->height * image->channels;
 }
 
+double image_mean(const Image *image) {
+    double sum = 0;
+    for (size_t index = 0; index < value_count(image); index++) {
+        sum += image->floats[index];
+    }
+    return sum / (double)value_count(image);
+}
+
 void assert_same_bits(const Image *image, const Image *other) {
     assert_int_equal(value_count(image), value_count(other));
     assert_true(memcmp(image->floats, other->floats, value_count(image) * sizeof(float)) == 0);

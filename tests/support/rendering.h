@@ -9,6 +9,9 @@
 void open_scene(Renderer *renderer, const char *path, DeviceKind kind, int thread_count);
 Image render_image(Renderer *renderer, uint32_t samples, uint32_t seed);
 
+// Over pixels and channels.
+double image_mean(const Image *image);
+
 void assert_same_bits(const Image *image, const Image *other);
 
 // Skips the test where there is no card.

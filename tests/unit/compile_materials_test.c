@@ -33,7 +33,7 @@ static void scenes_ask_only_for_what_they_use(void **state) {
         {coated_material(MATERIAL_COATED_DIFFUSE, 0.5F, 0.1F), FEATURE_COATED_DIFFUSE},
         {brushed, FEATURE_BUMP},
         {material_default(MATERIAL_COATED_CONDUCTOR), FEATURE_RARE_MATERIALS},
-        {material_default(MATERIAL_INTERFACE), FEATURE_MEDIA},
+        {material_default(MATERIAL_INTERFACE), FEATURE_MEDIA | FEATURE_INTERFACES},
     };
     for (size_t index = 0; index < COUNT_OF(cases); index++) {
         const Material materials[] = {material_default(MATERIAL_INTERFACE), material_default(MATERIAL_UBER),

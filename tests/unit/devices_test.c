@@ -39,6 +39,31 @@ static void emulation_draws_the_samples_of_the_cpu(void **state) {
     image_free(&emulated);
 }
 
+// Waves carry a path's medium, and allow for it before they trace a shadow ray. An interface that no ray
+// meets makes the same scene go the other way: whole paths, and shadow rays that march.
+static void media_are_the_same_in_waves_and_in_whole_paths(void **state) {
+    const char *const endings[] = {
+        "", "Material \"interface\" Translate 0 0 -900 Shape \"sphere\" \"float radius\" 0.001"};
+    double means[2];
+    for (size_t index = 0; index < COUNT_OF(endings); index++) {
+        char text[1024];
+        snprintf(text, sizeof text,
+                 "MakeNamedMedium \"fog\" \"string type\" \"homogeneous\" \"rgb sigma_a\" [0.1 0.2 0.3]\n"
+                 "  \"rgb sigma_s\" [0.3 0.3 0.3] MediumInterface \"fog\" Camera \"perspective\"\n"
+                 "Film \"rgb\" \"integer xresolution\" 16 \"integer yresolution\" 16 WorldBegin\n"
+                 "LightSource \"point\" \"point3 from\" [0 2 -1]\n"
+                 "Translate 0 0 3 Shape \"sphere\" %s",
+                 endings[index]);
+        Renderer renderer;
+        open_scene(&renderer, scratch_write(state, "fog.pbrt", text).text, DEVICE_EMULATED, 2);
+        Image image = render_image(&renderer, 64, 1);
+        means[index] = image_mean(&image);
+        image_free(&image);
+        renderer_close(&renderer);
+    }
+    assert_near(means[0] / means[1], 1, 0.002);
+}
+
 static void without_a_card_cuda_fails_and_auto_says_why(void **state) {
     (void)state;
     if (device_card_count() > 0) {
@@ -59,6 +84,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_and_pass_size_do_not_change_the_bits),
         cmocka_unit_test(emulation_draws_the_samples_of_the_cpu),
+        scratch_test(media_are_the_same_in_waves_and_in_whole_paths),
         cmocka_unit_test(without_a_card_cuda_fails_and_auto_says_why),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -16,8 +16,8 @@ static bool load_scene(Device *device, CompiledScene *compiled, Error *error) {
 
 static bool trace(Device *device, const Pass *pass, Error *error) {
     (void)error;
-    RangeTask *const variants[VARIANT_COUNT] = {cpu_variant_PLAIN, cpu_variant_COMMON, cpu_variant_RICH,
-                                                cpu_variant_GENERIC};
+    RangeTask *const variants[VARIANT_COUNT] = {cpu_variant_PLAIN, cpu_variant_COMMON, cpu_variant_LARGE,
+                                                cpu_variant_RICH, cpu_variant_GENERIC};
     const CpuDevice *cpu = (CpuDevice *)device;
     const CpuLaunch launch = {cpu->embree, cpu->scene, pass};
     RangeTask *variant = variants[variant_for(pass_features(cpu->scene, pass))];

@@ -76,7 +76,7 @@ void embree_consider_triangle(const struct RTCFilterFunctionNArguments *argument
                      geometry->first_primitive + candidate->primID,
                      query->instance};
     if (hit_precedes(&hit, &query->hit) &&
-        (!(tables->features & FEATURE_ALPHA) || alpha_keeps(tables, query->ray, hit))) {
+        (!(tables->features & FEATURE_ALPHA) || alpha_keeps(tables, *query->ray, hit))) {
         query->hit = hit;
     } else {
         arguments->valid[0] = 0;

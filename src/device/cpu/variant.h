@@ -12,6 +12,6 @@ typedef struct {
 } CpuLaunch;
 
 // Each traces a range of the slots of a CpuLaunch.
-RangeTask cpu_variant_PLAIN, cpu_variant_COMMON, cpu_variant_RICH, cpu_variant_GENERIC;
+RangeTask cpu_variant_PLAIN, cpu_variant_COMMON, cpu_variant_LARGE, cpu_variant_RICH, cpu_variant_GENERIC;
 
 #endif

@@ -10,7 +10,6 @@ enum {
     // A wave must be large for its late rounds to fill the card.
     WAVE_PATHS_PER_MULTIPROCESSOR = 1 << 17,
     WAVES_PER_PASS = 2,
-    WAVE_ROUNDS = 16,
 };
 
 bool cuda_check(cudaError_t status, const char *doing, Error *error) {
@@ -129,7 +128,7 @@ static bool load_scene(Device *device, CompiledScene *compiled, Error *error) {
     }
     device_count_allocation(device, cuda->textures.device_bytes);
     cuda->scene = compiled->tables;
-    device->wave_rounds = WAVE_ROUNDS;
+    device->wave_rounds = compiled->scene->media.count <= MOST_WAVE_MEDIA ? MOST_WAVE_ROUNDS : 0;
     for (size_t index = 0; index < compiled->arrays.count; index++) {
         const CompiledTable table = cuda_textures_substitute(&cuda->textures, compiled->arrays.items[index]);
         if (table.size > 0 && !upload_table(cuda, &table, error)) {

@@ -34,12 +34,14 @@ typedef enum {
     STAGE_COUNT,
 } Stage;
 
-// Each kernel loops over its whole queue, whatever the size of its grid.
+// Each kernel loops over its whole queue, whatever the size of its grid. Only the generic variant is sure to
+// have STAGE_FINISH.
 typedef struct {
     const void *kernels[STAGE_COUNT];
 } CudaVariant;
 
-extern const CudaVariant cuda_variant_PLAIN, cuda_variant_COMMON, cuda_variant_RICH, cuda_variant_GENERIC;
+extern const CudaVariant cuda_variant_PLAIN, cuda_variant_COMMON, cuda_variant_LARGE, cuda_variant_RICH,
+    cuda_variant_GENERIC;
 
 cudaError_t cuda_film_step(const FilmStep *step, uint32_t count);
 cudaError_t cuda_guide_step(const GuideStep *step, uint32_t count);

@@ -11,14 +11,23 @@ typedef struct {
     Kernel stages[STAGE_COUNT];
 } Kernels;
 
-static bool choose_kernels(const CudaDevice *cuda, uint32_t features, Kernels *kernels, Error *error) {
+static const void *function_for(Stage stage, uint32_t features) {
     const CudaVariant *const variants[VARIANT_COUNT] = {&cuda_variant_PLAIN, &cuda_variant_COMMON,
-                                                        &cuda_variant_RICH, &cuda_variant_GENERIC};
+                                                        &cuda_variant_LARGE, &cuda_variant_RICH,
+                                                        &cuda_variant_GENERIC};
     // Alpha reads textures, so then tracing needs what shading does.
-    const uint32_t tracing = features & FEATURE_ALPHA ? features : features & TRACING_FEATURES;
-    for (int stage = 0; stage < STAGE_COUNT; stage++) {
-        const void *function =
-            variants[variant_for(stage == STAGE_TRACE ? tracing : features)]->kernels[stage];
+    const bool only_traces = stage == STAGE_TRACE && !(features & FEATURE_ALPHA);
+    const void *function =
+        variants[variant_for(only_traces ? features & TRACING_FEATURES : features)]->kernels[stage];
+    return function ? function : cuda_variant_GENERIC.kernels[stage];
+}
+
+// Asking about a kernel brings its code onto the card, so one that is not needed is left out.
+static bool choose_kernels(const CudaDevice *cuda, uint32_t features, bool finishes, Kernels *kernels,
+                           Error *error) {
+    *kernels = (Kernels){0};
+    for (Stage stage = 0; stage < (finishes ? STAGE_COUNT : STAGE_FINISH); stage++) {
+        const void *function = function_for(stage, features);
         int blocks = 0;
         if (!cuda_check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function, BLOCK_SIZE, 0),
                         "loading its code", error)) {
@@ -30,8 +39,11 @@ static bool choose_kernels(const CudaDevice *cuda, uint32_t features, Kernels *k
 }
 
 bool cuda_load_kernels(CudaDevice *cuda, Error *error) {
+    // A pilot's probe needs guiding, whatever it then decides.
+    const uint32_t features = cuda->scene.features;
     Kernels kernels;
-    return choose_kernels(cuda, cuda->scene.features, &kernels, error);
+    return choose_kernels(cuda, features, false, &kernels, error) &&
+           choose_kernels(cuda, features | FEATURE_GUIDING, false, &kernels, error);
 }
 
 static bool launch_stage(const Kernels *kernels, Stage stage, Launch *launch, uint32_t most_entries,
@@ -65,6 +77,10 @@ static bool launch_wave(CudaDevice *cuda, const Kernels *kernels, Launch launch,
                    launch_stage(kernels, STAGE_SHADE, &launch, count, error);
         launch.wave = wave_in_round(&cuda->memory, first_slot, round + 1);
     }
+    // The last ray of a path casts no shadow ray, so paths that end within the rounds leave nothing behind.
+    if (rounds > launch.pass.max_depth) {
+        return launched;
+    }
     launch.traces_paths = false;
     return launched && launch_stage(kernels, STAGE_TRACE, &launch, count, error) &&
            launch_stage(kernels, STAGE_FINISH, &launch, count, error);
@@ -82,8 +98,9 @@ bool cuda_trace(Device *device, const Pass *pass, Error *error) {
     // Rounded up so that each array starts on a cache line.
     const uint32_t capacity = rounds == 0 ? 1 : (wave_size + BLOCK_SIZE - 1) / BLOCK_SIZE * BLOCK_SIZE;
     Kernels kernels;
-    bool launched = cuda_select(cuda, error) && wave_memory_reserve(device, &cuda->memory, capacity, error) &&
-                    choose_kernels(cuda, pass_features(&cuda->scene, pass), &kernels, error);
+    bool launched =
+        cuda_select(cuda, error) && wave_memory_reserve(device, &cuda->memory, capacity, error) &&
+        choose_kernels(cuda, pass_features(&cuda->scene, pass), rounds <= pass->max_depth, &kernels, error);
     for (uint32_t first = 0; launched && first < slot_count; first += wave_size) {
         const Launch launch = {
             .scene = cuda->scene,

@@ -16,10 +16,8 @@ constexpr uint32_t CHUNK_SIZE = 64;
 constexpr uint32_t IDLE_LANES_TO_REFILL = 8;
 
 // Blocks that must fit on a multiprocessor, which caps each kernel's registers.
-constexpr bool IS_LEAN = !HAS(FEATURE_ALPHA);
-constexpr int TRACE_BLOCKS = IS_LEAN ? 8 : 6;
-constexpr int SHADE_BLOCKS = !HAS(FEATURE_BUMP) ? 5 : 4;
-constexpr int FINISH_BLOCKS = IS_LEAN ? 5 : 4;
+constexpr int TRACE_BLOCKS = HAS(FEATURE_ALPHA) ? 5 : HAS(FEATURE_INSTANCES) ? 7 : 8;
+constexpr int SHADE_BLOCKS = HAS(FEATURE_RARE_MATERIALS) ? 3 : HAS(FEATURE_BUMP) ? 4 : 5;
 
 KERNEL uint32_t lane_number() {
     return threadIdx.x % WARP_SIZE;
@@ -142,6 +140,11 @@ static __global__ void __launch_bounds__(BLOCK_SIZE, SHADE_BLOCKS)
     }
 }
 
+// This kernel takes longer to compile than all the others, and few scenes spend time in it. So the build
+// gives it to the generic variant alone, unless it is to be timed against waves.
+#ifdef WITH_FINISH
+constexpr int FINISH_BLOCKS = 4;
+
 // A lane whose path has ended takes another at the next bounce, so the warp stays full.
 static __global__ void __launch_bounds__(BLOCK_SIZE, FINISH_BLOCKS)
     finish_paths(const __grid_constant__ Launch launch) {
@@ -165,6 +168,11 @@ static __global__ void __launch_bounds__(BLOCK_SIZE, FINISH_BLOCKS)
     }
 }
 
-const CudaVariant VARIANT_NAME = {
-    {reinterpret_cast<const void *>(start_paths), reinterpret_cast<const void *>(trace_rays),
-     reinterpret_cast<const void *>(shade_paths), reinterpret_cast<const void *>(finish_paths)}};
+#define FINISH_KERNEL reinterpret_cast<const void *>(finish_paths)
+#else
+#define FINISH_KERNEL nullptr
+#endif
+
+const CudaVariant VARIANT_NAME = {{reinterpret_cast<const void *>(start_paths),
+                                   reinterpret_cast<const void *>(trace_rays),
+                                   reinterpret_cast<const void *>(shade_paths), FINISH_KERNEL}};

@@ -116,7 +116,7 @@ static bool trace(Device *device, const Pass *pass, Error *error) {
 static bool load_scene(Device *device, CompiledScene *compiled, Error *error) {
     EmulatedDevice *emulated = (EmulatedDevice *)device;
     emulated->scene = &compiled->tables;
-    device->wave_rounds = WAVE_ROUNDS;
+    device->wave_rounds = compiled->scene->media.count <= MOST_WAVE_MEDIA ? WAVE_ROUNDS : 0;
     return compile_wide_tree(compiled, emulated->host.thread_count, error);
 }
 
