@@ -52,8 +52,9 @@ def render(options: argparse.Namespace, scene: pathlib.Path, *flags: object) -> 
 
 
 def true_error(renders: list[Render], reference: Render) -> float:
-    squares = [np.mean((one.image - reference.image) ** 2 / (reference.image**2 + 0.01)) for one in renders]
-    return float(np.sqrt(np.mean(squares)))
+    """The reference's own noise is taken out."""
+    squares = np.mean([(one.image - reference.image) ** 2 for one in renders], axis=0) - reference.variance
+    return float(np.sqrt(np.mean(squares / (reference.image**2 + 0.01))))
 
 
 def tile_sums(values: Pixels) -> Pixels:
@@ -78,7 +79,7 @@ def mean_seconds(renders: list[Render]) -> float:
 
 def measure(options: argparse.Namespace, scene: pathlib.Path) -> bool:
     seeds = range(1, options.seeds + 1)
-    reference = render(options, scene, "--spp", 64 * options.spp, "--seed", 0)
+    reference = render(options, scene, "--spp", options.reference_factor * options.spp, "--seed", 0)
     uniform = [render(options, scene, "--spp", options.spp, "--seed", seed) for seed in seeds]
     target = uniform[0].stats["relative_error"]
     adaptive = [render(options, scene, "--target-error", target, "--seed", seed) for seed in seeds]
@@ -106,6 +107,7 @@ def main() -> None:
     parser.add_argument("--evenray", default=os.environ.get("EVENRAY", "build/evenray"))
     parser.add_argument("--device", default="auto")
     parser.add_argument("--spp", type=int, default=256)
+    parser.add_argument("--reference-factor", type=int, default=64, help="the reference's samples over --spp")
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--scale", type=float, default=1, help="of each scene's resolution")
     options = parser.parse_args()

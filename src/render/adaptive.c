@@ -1,4 +1,4 @@
-// Adaptive sampling without bias. A uniform survey takes about a tenth of the work. Each pixel's share of the
+// Adaptive sampling without bias. A uniform survey takes about a sixth of the work. Each pixel's share of the
 // rest is then fixed, once, by its neighbours' noise; after that only the scale of all shares grows.
 #include "render/job.h"
 
@@ -9,7 +9,7 @@ enum {
     BISECTIONS = 40,
 };
 
-static const double least_survey_share = 1.0 / 14;
+static const double least_survey_share = 1.0 / 9;
 static const double largest_growth = 4; // of the samples in one round
 static const double target_margin = 0.995;
 static const double least_time_share = 0.01; // less than this of the time limit is not worth a round
@@ -72,7 +72,7 @@ static bool survey(Job *job, Error *error) {
 static bool download_demands(Film *film, uint8_t *demands, Error *error) {
     for (uint32_t band = 0; band < film->band_count; band++) {
         if (!film_hold(film, band, error) || !film_run(film, FILM_FIND_NOISE, error) ||
-            !film_run(film, FILM_GRADE_DEMAND, error) ||
+            !film_run(film, FILM_SUM_ROW_NOISE, error) || !film_run(film, FILM_GRADE_DEMAND, error) ||
             !film->device->functions->download(film->device, demands + film_held_offset(film),
                                                film->step.demands, film_held_pixels(film), error)) {
             return false;
@@ -163,7 +163,7 @@ static SampleEnds plan_round(const Job *job, double reduction, double most_sampl
 // Stratified samples gain more than the model says, so a distant target is approached from short of it.
 static double cautious_reduction(double excess) {
     static const double near_excess = 1.15;
-    static const double caution = 0.75;
+    static const double caution = 0.7;
     return excess > near_excess ? pow(excess, caution) : excess;
 }
 

@@ -59,6 +59,7 @@ static bool allocate_on_device(Film *film, Error *error) {
     film->step.figures = (double *)(film->memory + figures);
     // Demand is never graded while an image is being developed, so the two share their arrays.
     film->step.noises = (PixelNoise *)(film->memory + means);
+    film->step.row_noises = (float *)(film->memory + trends);
     film->step.demands = film->memory + variances;
     return true;
 }

@@ -1,0 +1,102 @@
+// From a pixel's sums to its mean, its variance and its part of the image's error.
+#ifndef KERNELS_FILM_DEVELOP_H
+#define KERNELS_FILM_DEVELOP_H
+
+#include "kernels/film/tables.h"
+
+#include <float.h>
+
+// In standard errors; see film_likely_value().
+#define FILM_DOUBT 1.25
+
+KERNEL double film_error_weight(double mean) {
+    return 1 / (mean * mean + RELATIVE_ERROR_FLOOR);
+}
+
+KERNEL EvrTrend film_pixel_trend(const FilmPixel *pixel) {
+    EvrTrend trend = {0, 0};
+    UNROLLED
+    for (int channel = 0; channel < 3; channel++) {
+        const EvrTally *tally = &pixel->channels[channel];
+        evr_trend_add(&trend, tally, pixel->end, film_error_weight(evr_tally_mean(tally, pixel->end)));
+    }
+    return trend;
+}
+
+KERNEL EvrTrend film_pooled_trend(const FilmStep *step, uint32_t index) {
+    const uint32_t left = index % step->width / FILM_POOL_WIDTH * FILM_POOL_WIDTH;
+    const uint32_t top = index / step->width / FILM_POOL_HEIGHT * FILM_POOL_HEIGHT;
+    EvrTrend pooled = {0, 0};
+    for (uint32_t y = top; y < film_at_most(top + FILM_POOL_HEIGHT, step->height); y++) {
+        for (uint32_t x = left; x < film_at_most(left + FILM_POOL_WIDTH, step->width); x++) {
+            pooled.coarse += step->trends[y * step->width + x].coarse;
+            pooled.fine += step->trends[y * step->width + x].fine;
+        }
+    }
+    return pooled;
+}
+
+KERNEL double film_variance(const FilmStep *step, const EvrTally *tally, uint32_t end,
+                            const EvrTrend *trend) {
+    if (step->first_sample > 0) {
+        return 0;
+    }
+    return step->is_independent ? evr_tally_independent_variance(tally, end)
+                                : evr_tally_variance(tally, end, trend);
+}
+
+KERNEL void film_find_mean(const FilmStep *step, uint32_t index) {
+    const FilmPixel *pixel = &step->pixels[index];
+    const uint32_t count = pixel->end > step->first_sample ? pixel->end - step->first_sample : 0;
+    step->means[index] = make_vec3((float)evr_tally_mean(&pixel->channels[0], count),
+                                   (float)evr_tally_mean(&pixel->channels[1], count),
+                                   (float)evr_tally_mean(&pixel->channels[2], count));
+    step->trends[index] = film_pixel_trend(pixel);
+    step->figures[index] = (double)pixel->rays;
+}
+
+// The second brightest of the four nearest pixels. It looks only within the strip, so that it is the same
+// however the frame is cut into bands; a missing neighbour is replaced by the opposite one.
+KERNEL Vec3 film_surroundings(const FilmStep *step, uint32_t index) {
+    const uint32_t x = index % step->width;
+    const uint32_t y = index / step->width;
+    const int across = x > 0 ? -1 : (step->width > 1 ? 1 : 0);
+    const bool has_below = (y + 1) % FILM_STRIP_ROWS > 0 && y + 1 < step->height;
+    const int row = (int)step->width;
+    const int upward = y % FILM_STRIP_ROWS > 0 ? -row : (has_below ? row : 0);
+    const Vec3 *own = &step->means[index];
+    const Vec3 left = own[across];
+    const Vec3 right = own[x + 1 < step->width ? 1 : across];
+    const Vec3 above = own[upward];
+    const Vec3 below = own[has_below ? row : upward];
+    const Vec3 lesser_winner = minimum_each(maximum_each(left, right), maximum_each(above, below));
+    return maximum_each(lesser_winner, maximum_each(minimum_each(left, right), minimum_each(above, below)));
+}
+
+// A firefly raises its pixel's mean as much as its error, and measured against that mean it would never count
+// as more than 100% wrong. So what a pixel has above its surroundings is doubted, as far as its noise
+// reaches.
+KERNEL double film_likely_value(double mean, double variance, double surroundings) {
+    return fmin(mean, fmax(surroundings, mean - FILM_DOUBT * sqrt(variance)));
+}
+
+KERNEL void film_develop_pixel(const FilmStep *step, uint32_t index) {
+    const FilmPixel *pixel = &step->pixels[index];
+    const EvrTrend trend = film_pooled_trend(step, index);
+    const Vec3 mean = step->means[index];
+    const Vec3 surroundings = film_surroundings(step, index);
+    float variances[3];
+    double relative_variance = 0;
+    UNROLLED
+    for (int channel = 0; channel < 3; channel++) {
+        const double variance = film_variance(step, &pixel->channels[channel], pixel->end, &trend);
+        variances[channel] = (float)fmin(variance, (double)FLT_MAX);
+        const double value =
+            film_likely_value(component(mean, channel), variance, component(surroundings, channel));
+        relative_variance += variance * film_error_weight(value);
+    }
+    step->variances[index] = make_vec3(variances[0], variances[1], variances[2]);
+    step->figures[index] = relative_variance / 3;
+}
+
+#endif

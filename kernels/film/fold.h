@@ -1,0 +1,58 @@
+// Listing a pass's pixels, and folding its slots into them.
+#ifndef KERNELS_FILM_FOLD_H
+#define KERNELS_FILM_FOLD_H
+
+#include "kernels/film/tables.h"
+
+KERNEL PassItem film_item(const FilmStep *step, uint32_t index) {
+    const uint32_t strip_top = index / (step->width * FILM_STRIP_ROWS) * FILM_STRIP_ROWS;
+    const uint32_t rows = film_at_most(step->height - strip_top, FILM_STRIP_ROWS);
+    const uint32_t within = index - strip_top * step->width;
+    PassItem item;
+    item.x = (uint16_t)(step->left + within / rows);
+    item.y = (uint16_t)(step->top + strip_top + within % rows);
+    item.first_sample = 0;
+    return item;
+}
+
+KERNEL PassItem film_granule(const FilmStep *step, uint32_t index) {
+    const uint32_t slot = index * FILM_GRANULE_SAMPLES;
+    const FilmSegment *segment = &step->segments[step->segment_count - 1];
+    while (segment->first_slot > slot) {
+        segment--;
+    }
+    PassItem granule = step->items[segment->first_item + (slot - segment->first_slot) / segment->samples];
+    granule.first_sample = segment->first_sample + (slot - segment->first_slot) % segment->samples;
+    return granule;
+}
+
+KERNEL void film_fold(const FilmStep *step, uint32_t index) {
+    const FilmSegment *segment = &step->segments[step->segment_count - 1];
+    while (segment->pixels_before > index) {
+        segment--;
+    }
+    const uint32_t within = index - segment->pixels_before;
+    const PassItem item = step->items[segment->first_item + within];
+    FilmPixel *home = &step->pixels[(item.y - step->top) * step->width + (item.x - step->left)];
+    FilmPixel pixel = *home;
+    const uint32_t first_sample = segment->first_sample;
+    const uint32_t count = segment->samples;
+    const SampleSlot *slots = step->slots + segment->first_slot + (size_t)within * count;
+    for (uint32_t first = 0; first < count; first += FILM_FOLD_BATCH) {
+        // Fetched together, the slots of a batch cost a GPU thread one wait for memory.
+        SampleSlot batch[FILM_FOLD_BATCH];
+        UNROLLED
+        for (uint32_t lane = 0; lane < FILM_FOLD_BATCH; lane++) {
+            batch[lane] = slots[film_at_most(first + lane, count - 1)];
+        }
+        UNROLLED
+        for (uint32_t lane = 0; lane < FILM_FOLD_BATCH; lane++) {
+            if (first + lane < count) {
+                film_pixel_add(&pixel, &step->response, first_sample + first + lane, batch[lane]);
+            }
+        }
+    }
+    *home = pixel;
+}
+
+#endif

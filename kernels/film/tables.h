@@ -1,0 +1,74 @@
+// The film's steps and arrays, as kernels read them.
+#ifndef KERNELS_FILM_TABLES_H
+#define KERNELS_FILM_TABLES_H
+
+#include "kernels/film/pixel.h"
+
+// Each runs for each pixel of the band, unless it says otherwise.
+typedef enum {
+    FILM_CLEAR,
+    FILM_LIST,          // writes `items`
+    FILM_GRANULATE,     // for each of `granules`: writes it
+    FILM_FOLD,          // for each pixel of `segments`: adds its `slots`
+    FILM_FIND_MEANS,    // writes `means`, `trends`, and each pixel's rays to `figures`
+    FILM_DEVELOP,       // reads those; writes `variances`, and relative variance to `figures`
+    FILM_COUNT_DROPS,   // writes `figures`
+    FILM_FIND_NOISE,    // writes `noises`
+    FILM_SUM_ROW_NOISE, // reads `noises`; writes `row_noises`
+    FILM_GRADE_DEMAND,  // reads both; writes `demands`
+} FilmStepKind;
+
+enum {
+    FILM_STRIP_ROWS = 8, // items run through strips a column at a time, so that near items are near pixels
+    FILM_POOL_WIDTH = 8, // the pixels that share a trend; no pool lies across two strips
+    FILM_POOL_HEIGHT = 4,
+    FILM_FOLD_BATCH = 4,
+    FILM_GRANULE_SAMPLES = 4,
+    FILM_SEGMENT_LIMIT = 24,
+};
+
+typedef struct {
+    float variance;       // relative to its mean, which fireflies raise
+    float stark_variance; // relative to what the mean may be without them
+    float cost;           // of a sample, in rays
+} PixelNoise;
+
+// A stretch of a pass in which each pixel gets the same samples. The tracer knows only one count for a whole
+// pass, so a pass of several segments is given to it as granules: items of a few samples each.
+typedef struct {
+    uint32_t first_item;
+    uint32_t first_sample;
+    uint32_t samples;
+    uint32_t pixels_before; // in the pass
+    uint32_t first_slot;
+} FilmSegment;
+
+// The pointers are to the device's memory. Arrays of pixels run along the band's rows.
+typedef struct {
+    FilmStepKind kind;
+    uint32_t left, top, width, height; // of the band, in the whole frame
+    uint32_t first_sample;             // of the film: above 0 in a part, which knows no variance
+    bool is_independent;               // whether the samples are
+    FilmResponse response;
+    FilmPixel *pixels;
+
+    PassItem *items;
+    PassItem *granules;
+    SampleSlot *slots;
+    FilmSegment segments[FILM_SEGMENT_LIMIT];
+    uint32_t segment_count;
+
+    EvrTrend *trends;
+    Vec3 *means;
+    Vec3 *variances;
+    double *figures;
+    PixelNoise *noises;
+    float *row_noises;
+    uint8_t *demands;
+} FilmStep;
+
+KERNEL uint32_t film_at_most(uint32_t value, uint32_t limit) {
+    return value < limit ? value : limit;
+}
+
+#endif
