@@ -11,44 +11,13 @@ seeds are held against a uniform reference with another seed and 64 times the sa
 """
 
 import argparse
-import json
-import os
 import pathlib
-import subprocess
 import sys
-import tempfile
-from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from rendering import LUMINANCE, Pixels, Render, add_scene_arguments, find_scenes, render
 
-Pixels = NDArray[np.float64]
-LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 TILE = 32
-
-
-@dataclass
-class Render:
-    image: Pixels
-    variance: Pixels
-    stats: dict[str, float]
-
-
-def read_pfm(path: pathlib.Path) -> Pixels:
-    _, size, _, values = path.read_bytes().split(b"\n", 3)
-    width, height = map(int, size.split())
-    return np.frombuffer(values, "<f4").reshape(height, width, 3).astype(np.float64)
-
-
-def render(options: argparse.Namespace, scene: pathlib.Path, *flags: object) -> Render:
-    with tempfile.TemporaryDirectory() as folder:
-        image, variance, stats = (pathlib.Path(folder, name) for name in ("image.pfm", "variance.pfm", "stats.json"))
-        words = [options.evenray, "render", scene, "-o", image, "--variance", variance, "--stats", stats, "--quiet"]
-        words += ["--device", options.device, "--scale", options.scale, *flags]
-        done = subprocess.run([str(word) for word in words], capture_output=True, text=True, check=False)
-        if done.returncode != 0:
-            sys.exit(done.stderr)
-        return Render(read_pfm(image), read_pfm(variance), json.loads(stats.read_text()))
 
 
 def true_error(renders: list[Render], reference: Render) -> float:
@@ -102,23 +71,12 @@ def measure(options: argparse.Namespace, scene: pathlib.Path) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("places", nargs="+", type=pathlib.Path, help="scene files, or folders to search")
-    parser.add_argument("--pattern", default="*.pbrt", help="of the scenes in a folder (default: %(default)s)")
-    parser.add_argument("--evenray", default=os.environ.get("EVENRAY", "build/evenray"))
-    parser.add_argument("--device", default="auto")
+    add_scene_arguments(parser)
     parser.add_argument("--spp", type=int, default=256)
     parser.add_argument("--reference-factor", type=int, default=64, help="the reference's samples over --spp")
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--scale", type=float, default=1, help="of each scene's resolution")
     options = parser.parse_args()
-    scenes = [
-        scene
-        for place in options.places
-        for scene in (sorted(place.rglob(options.pattern)) if place.is_dir() else [place])
-    ]
-    if not scenes:
-        sys.exit("no scene was found")
-    results = [measure(options, scene) for scene in scenes]
+    results = [measure(options, scene) for scene in find_scenes(options)]
     sys.exit(0 if all(results) else 1)
 
 
