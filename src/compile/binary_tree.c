@@ -46,7 +46,8 @@ static void set_bounds(void *node, const struct RTCBounds **bounds, unsigned chi
     }
 }
 
-static void *create_leaf(RTCThreadLocalAllocator allocator, const struct RTCBuildPrimitive *items, size_t count, void *context) {
+static void *create_leaf(RTCThreadLocalAllocator allocator, const struct RTCBuildPrimitive *items,
+                         size_t count, void *context) {
     (void)allocator;
     (void)count;
     (void)context;
@@ -54,7 +55,8 @@ static void *create_leaf(RTCThreadLocalAllocator allocator, const struct RTCBuil
 }
 
 static Vec3 with_component(Vec3 vector, unsigned axis, float value) {
-    return make_vec3(axis == 0 ? value : vector.x, axis == 1 ? value : vector.y, axis == 2 ? value : vector.z);
+    return make_vec3(axis == 0 ? value : vector.x, axis == 1 ? value : vector.y,
+                     axis == 2 ? value : vector.z);
 }
 
 static Box box_overlap(Box a, Box b) {
@@ -63,27 +65,35 @@ static Box box_overlap(Box a, Box b) {
 
 // The boxes of a triangle's parts below and above a plane.
 static void cut_triangle(const Scene *scene, const Primitive *triangle, int axis, float plane, Box sides[2]) {
-    sides[0] = sides[1] = box_empty();
+    Box below = box_empty();
+    Box above = box_empty();
     for (int corner = 0; corner < 3; corner++) {
         const Vec3 from = scene->vertices.items[triangle->corners[corner]].position;
         const Vec3 to = scene->vertices.items[triangle->corners[(corner + 1) % 3]].position;
         const float from_height = component(from, axis) - plane;
         const float to_height = component(to, axis) - plane;
-        sides[from_height > 0] = box_union(sides[from_height > 0], (Box){from, from});
+        if (from_height > 0) {
+            above = box_union(above, (Box){from, from});
+        } else {
+            below = box_union(below, (Box){from, from});
+        }
         if ((from_height > 0) != (to_height > 0)) {
             const Vec3 crossing = blend_vectors(from, to, from_height / (from_height - to_height));
             const Vec3 rounding = scaled(maximum_each(absolute(from), absolute(to)), 0x1p-21F);
             const Box around = {subtract(crossing, rounding), add(crossing, rounding)};
-            sides[0] = box_union(sides[0], around);
-            sides[1] = box_union(sides[1], around);
+            below = box_union(below, around);
+            above = box_union(above, around);
         }
     }
+    sides[0] = below;
+    sides[1] = above;
 }
 
-static void cut_item(const struct RTCBuildPrimitive *item, unsigned axis, float plane, struct RTCBounds *below,
-                     struct RTCBounds *above, void *context) {
+static void cut_item(const struct RTCBuildPrimitive *item, unsigned axis, float plane,
+                     struct RTCBounds *below, struct RTCBounds *above, void *context) {
     const Scene *scene = ((const Builder *)context)->scene;
-    const Box whole = {{item->lower_x, item->lower_y, item->lower_z}, {item->upper_x, item->upper_y, item->upper_z}};
+    const Box whole = {{item->lower_x, item->lower_y, item->lower_z},
+                       {item->upper_x, item->upper_y, item->upper_z}};
     Box sides[2] = {whole, whole};
     if (item->primID < scene->primitives.count) {
         const Primitive *primitive = &scene->primitives.items[item->primID];
@@ -105,8 +115,8 @@ static size_t count_items(const TreeItems *items) {
 
 static void list_item(struct RTCBuildArguments *build, uint32_t item, Box box, Box *all) {
     if (!box_is_empty(box)) {
-        build->primitives[build->primitiveCount++] =
-            (struct RTCBuildPrimitive){box.low.x, box.low.y, box.low.z, 0, box.high.x, box.high.y, box.high.z, item};
+        build->primitives[build->primitiveCount++] = (struct RTCBuildPrimitive){
+            box.low.x, box.low.y, box.low.z, 0, box.high.x, box.high.y, box.high.z, item};
         *all = box_union(*all, box);
     }
 }
@@ -123,7 +133,8 @@ static Box list_items(const TreeItems *items, struct RTCBuildArguments *build) {
         }
     }
     for (uint32_t instance = 0; items->object_bounds && instance < scene->instances.count; instance++) {
-        const Box box = instance_bounds(scene, instance, items->object_bounds[scene->instances.items[instance].object]);
+        const Box box =
+            instance_bounds(scene, instance, items->object_bounds[scene->instances.items[instance].object]);
         list_item(build, (uint32_t)scene->primitives.count + instance, box, &all);
     }
     return all;

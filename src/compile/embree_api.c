@@ -18,9 +18,6 @@ bool embree_check(RTCDevice embree, Error *error) {
         return FAIL_SYSTEM(error, "out of memory while building the tree of the scene's geometry");
     }
     return status == RTC_ERROR_NONE ||
-           FAIL_SYSTEM(error, "Embree could not build the tree of the scene's geometry (its error %d)", (int)status);
-}
-
-struct RTCBounds embree_bounds(Box box) {
-    return (struct RTCBounds){box.low.x, box.low.y, box.low.z, 0, box.high.x, box.high.y, box.high.z, 0};
+           FAIL_SYSTEM(error, "Embree could not build the tree of the scene's geometry (its error %d)",
+                       (int)status);
 }

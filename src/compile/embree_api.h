@@ -17,6 +17,8 @@ RTCDevice embree_open(int thread_count, Error *error);
 // Whether all of this thread's calls since the last check succeeded.
 bool embree_check(RTCDevice embree, Error *error);
 
-struct RTCBounds embree_bounds(Box box);
+static inline struct RTCBounds embree_bounds(Box box) {
+    return (struct RTCBounds){box.low.x, box.low.y, box.low.z, 0, box.high.x, box.high.y, box.high.z, 0};
+}
 
 #endif

@@ -179,18 +179,6 @@ bool scene_add_instance(Scene *scene, uint32_t object, const Transform *to_world
            ARRAY_PUSH(&scene->instances, instance, error);
 }
 
-Box box_empty(void) {
-    return (Box){splat(INFINITY), splat(-INFINITY)};
-}
-
-bool box_is_empty(Box box) {
-    return !(box.low.x <= box.high.x && box.low.y <= box.high.y && box.low.z <= box.high.z);
-}
-
-Box box_union(Box a, Box b) {
-    return (Box){minimum_each(a.low, b.low), maximum_each(a.high, b.high)};
-}
-
 // Grown by more than the rounding of this transform and of a ray's way back through the inverse.
 Box box_transformed(Box box, const Transform *transform) {
     if (box_is_empty(box)) {

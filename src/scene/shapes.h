@@ -34,9 +34,20 @@ bool scene_add_quadric(Scene *scene, Quadric quadric, const Transform *to_world,
 bool scene_add_instance(Scene *scene, uint32_t object, const Transform *to_world, uint32_t motion,
                         Error *error);
 
-Box box_empty(void);
-bool box_is_empty(Box box);
-Box box_union(Box a, Box b);
+static inline Box box_empty(void) {
+    const Box empty = {splat(INFINITY), splat(-INFINITY)};
+    return empty;
+}
+
+static inline bool box_is_empty(Box box) {
+    return !(box.low.x <= box.high.x && box.low.y <= box.high.y && box.low.z <= box.high.z);
+}
+
+static inline Box box_union(Box a, Box b) {
+    const Box both = {minimum_each(a.low, b.low), maximum_each(a.high, b.high)};
+    return both;
+}
+
 Box box_transformed(Box box, const Transform *transform);
 
 // In its object's space.
