@@ -43,6 +43,7 @@ typedef struct {
     uint32_t inside_medium, outside_medium;
     FloatSlot alpha;
     float alpha_cutoff; // above 0: the surface is there where alpha reaches this, and nowhere else
+    uint32_t unused;    // in place of padding, since checkpoints take a checksum of the bytes
 } Mesh;
 
 typedef enum {

@@ -73,6 +73,7 @@ typedef struct {
 
     bool is_given_by_color;
     bool is_solid; // glTF's transmission refracts only with a volume, and else is thin-walled
+    bool unused;   // in place of padding, since checkpoints take a checksum of the bytes
 } Material;
 
 enum {

@@ -6,27 +6,11 @@
 #include <stdio.h>
 #include <string.h>
 
-// Padding holds whatever was in memory before, so it is cleared in a copy. A compiler that cannot do so may
-// refuse a checkpoint that fits, but never accepts one that does not.
-#if __has_builtin(__builtin_clear_padding)
-#define CLEAR_PADDING(pointer) __builtin_clear_padding(pointer)
-#else
-#define CLEAR_PADDING(pointer) (void)(pointer)
-#endif
-
-#define CHECKSUM_ITEMS(checksum, Type, array)                          \
-    for (size_t index = 0; index < (array).count; index++) {           \
-        Type item;                                                     \
-        memcpy(&item, &(array).items[index], sizeof item);             \
-        CLEAR_PADDING(&item);                                          \
-        (checksum) = libdeflate_crc32((checksum), &item, sizeof item); \
-    }
-
 static uint32_t checksum_bytes(uint32_t checksum, const void *data, size_t size) {
     return size > 0 ? libdeflate_crc32(checksum, data, size) : checksum;
 }
 
-// For large arrays of items that have no padding.
+// Padding would hold whatever was in memory before. A test sees that these items and the View have none.
 #define CHECKSUM_ARRAY(checksum, array) \
     checksum_bytes(checksum, (array).items, (array).count * sizeof *(array).items)
 
@@ -44,15 +28,15 @@ static uint32_t checksum_scene(const Scene *scene) {
     checksum = CHECKSUM_ARRAY(checksum, scene->vertex_colors);
     checksum = CHECKSUM_ARRAY(checksum, scene->primitives);
     checksum = CHECKSUM_ARRAY(checksum, scene->medium_cells);
-    CHECKSUM_ITEMS(checksum, Mesh, scene->meshes)
-    CHECKSUM_ITEMS(checksum, Quadric, scene->quadrics)
-    CHECKSUM_ITEMS(checksum, Instance, scene->instances)
-    CHECKSUM_ITEMS(checksum, Motion, scene->motions)
-    CHECKSUM_ITEMS(checksum, Texture, scene->textures)
-    CHECKSUM_ITEMS(checksum, Material, scene->materials)
-    CHECKSUM_ITEMS(checksum, Emitter, scene->emitters)
-    CHECKSUM_ITEMS(checksum, LightSource, scene->lights)
-    CHECKSUM_ITEMS(checksum, Medium, scene->media)
+    checksum = CHECKSUM_ARRAY(checksum, scene->meshes);
+    checksum = CHECKSUM_ARRAY(checksum, scene->quadrics);
+    checksum = CHECKSUM_ARRAY(checksum, scene->instances);
+    checksum = CHECKSUM_ARRAY(checksum, scene->motions);
+    checksum = CHECKSUM_ARRAY(checksum, scene->textures);
+    checksum = CHECKSUM_ARRAY(checksum, scene->materials);
+    checksum = CHECKSUM_ARRAY(checksum, scene->emitters);
+    checksum = CHECKSUM_ARRAY(checksum, scene->lights);
+    checksum = CHECKSUM_ARRAY(checksum, scene->media);
     for (size_t index = 0; index < scene->images.count; index++) {
         checksum = checksum_image(checksum, &scene->images.items[index].pixels);
     }
@@ -62,7 +46,6 @@ static uint32_t checksum_scene(const Scene *scene) {
 static uint32_t checksum_view(View view) {
     view.samples = 0;
     view.crop = (CropWindow){0};
-    CLEAR_PADDING(&view);
     return checksum_bytes(0, &view, sizeof view);
 }
 

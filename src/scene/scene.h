@@ -14,7 +14,8 @@
 typedef struct {
     ColorSlot radiance;
     bool is_two_sided;
-    float power; // above 0: each primitive's radiance is also scaled to emit this, as in pbrt
+    bool unused[3]; // in place of padding, since checkpoints take a checksum of the bytes
+    float power;    // above 0: each primitive's radiance is also scaled to emit this, as in pbrt
 } Emitter;
 
 typedef enum {
@@ -41,8 +42,9 @@ typedef struct {
     float field_of_view;        // degrees
     uint32_t image;             // or NONE
     bool is_latitude_longitude; // about +z, with +z in the top row; else an equal-area square
-    float power;                // above 0: pbrt's power or illuminance, where it depends on the image
     bool has_portal;
+    bool unused[2];
+    float power; // above 0: pbrt's power or illuminance, where it depends on the image
     Vec3 portal[4];
 } LightSource;
 

@@ -34,12 +34,10 @@ typedef struct {
     CameraKind kind;
     Transform to_world; // may hold a mirror
     Transform to_world_at_end;
-    bool is_moving;
     float start_time, end_time; // of the two transforms
     float shutter_open, shutter_close;
     float field_of_view; // degrees, across the shorter axis
     float aspect;        // 0: the film's
-    bool has_screen_window;
     ScreenWindow screen_window;
     float lens_radius;
     float focal_distance;
@@ -57,6 +55,9 @@ typedef struct {
     uint32_t samples;
     uint32_t max_depth;
     bool regularize;
+    bool is_moving;         // whether to_world_at_end counts
+    bool has_screen_window; // whether screen_window does
+    bool unused;            // in place of padding, since checkpoints take a checksum of the bytes
 } View;
 
 // Stated limits.

@@ -66,6 +66,35 @@ static void other_settings_are_refused_with_the_reason(void **state) {
     }
 }
 
+#define ASSERT_NO_PADDING(Type)                     \
+    do {                                            \
+        Type item;                                  \
+        memset(&item, 1, sizeof item);              \
+        __builtin_clear_padding(&item);             \
+        assert_null(memchr(&item, 0, sizeof item)); \
+    } while (false)
+
+static void what_is_checksummed_has_no_padding(void **state) {
+    (void)state;
+#if __has_builtin(__builtin_clear_padding)
+    ASSERT_NO_PADDING(View);
+    ASSERT_NO_PADDING(Vertex);
+    ASSERT_NO_PADDING(Primitive);
+    ASSERT_NO_PADDING(Mesh);
+    ASSERT_NO_PADDING(Quadric);
+    ASSERT_NO_PADDING(Instance);
+    ASSERT_NO_PADDING(Motion);
+    ASSERT_NO_PADDING(Texture);
+    ASSERT_NO_PADDING(Material);
+    ASSERT_NO_PADDING(Emitter);
+    ASSERT_NO_PADDING(LightSource);
+    ASSERT_NO_PADDING(Medium);
+    ASSERT_NO_PADDING(MediumCell);
+#else
+    skip();
+#endif
+}
+
 static void each_cut_and_each_changed_byte_is_noticed(void **state) {
     const Path checkpoint = scratch_path(state, "film");
     RenderSettings settings = small_settings(4, &checkpoint);
@@ -156,6 +185,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_resumed_render_has_the_bits_of_an_unbroken_one),
         scratch_test(other_settings_are_refused_with_the_reason),
+        cmocka_unit_test(what_is_checksummed_has_no_padding),
         scratch_test(each_cut_and_each_changed_byte_is_noticed),
         scratch_test(what_a_killed_save_left_is_cleared_away),
         scratch_test(merged_parts_equal_the_whole),
