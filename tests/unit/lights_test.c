@@ -54,7 +54,7 @@ static void a_rectangle_is_one_light_and_its_back_is_dark(void **state) {
     const Receiver above = {{0, 0, 0}, {0, 0, -1}};
     for (int sides = 1; sides <= 2; sides++) {
         Scene scene = scene_empty();
-        const Emitter emitter = {constant_color(splat(1)), sides == 2, 0};
+        const Emitter emitter = {.radiance = constant_color(splat(1)), .is_two_sided = sides == 2};
         add_polygon(&scene, glowing_mesh(&scene, emitter), corners, 4);
         CompiledScene compiled = compiled_from(&scene);
         assert_int_equal(compiled.tables.lights.leaf_count, 1);
@@ -68,7 +68,11 @@ static void power_is_that_of_each_triangle(void **state) {
     Vec3 corners[4];
     square_at(make_vec3(0, 0, 1), 2, corners);
     Scene scene = scene_empty();
-    add_polygon(&scene, glowing_mesh(&scene, (Emitter){constant_color(splat(1)), true, 10}), corners, 4);
+    add_polygon(
+        &scene,
+        glowing_mesh(&scene,
+                     (Emitter){.radiance = constant_color(splat(1)), .is_two_sided = true, .power = 10}),
+        corners, 4);
     check_irradiance(&scene, FLOOR, 10 / (PI * 2 * 2) * polygon_irradiance(FLOOR, corners, 4));
 }
 
@@ -256,7 +260,9 @@ static Scene scattered_lights(uint64_t *seed, int count) {
         if (index % 4 < 2) {
             add_source(&scene, lamp, (Transform){frame.x, frame.y, frame.z, place});
         } else {
-            add_polygon(&scene, glowing_mesh(&scene, (Emitter){constant_color(splat(1)), index % 8 == 2, 0}),
+            add_polygon(&scene,
+                        glowing_mesh(&scene, (Emitter){.radiance = constant_color(splat(1)),
+                                                       .is_two_sided = index % 8 == 2}),
                         corners, 3);
         }
     }
@@ -282,7 +288,8 @@ static void samples_are_sound_on_the_lights_and_at_the_ends_of_the_range(void **
         Vec3 corners[4];
         square_at(make_vec3(0, 0, 1), 2, corners);
         const Quadric sphere = {.kind = QUADRIC_SPHERE, .radius = 1, .low = -1, .high = 1, .sweep = 1};
-        const Mesh mesh = glowing_mesh(&scene, (Emitter){constant_color(splat(1)), true, 0});
+        const Mesh mesh =
+            glowing_mesh(&scene, (Emitter){.radiance = constant_color(splat(1)), .is_two_sided = true});
         const Transform identity = transform_identity();
         if (kind < 2) {
             add_polygon(&scene, mesh, corners, 3 + kind);
