@@ -47,7 +47,7 @@ typedef unsigned int evr_uint;
 
 /* ---- Types ---- */
 
-#define EVR_SAMPLER_EVEN 0U       /* the default: stratified in each pair and across each 8 dimensions */
+#define EVR_SAMPLER_EVEN 0U       /* the default: stratified in each pair and across each 16 dimensions */
 #define EVR_SAMPLER_BLUE_NOISE 1U /* the same in each pixel, and neighbours' errors cancel at low counts */
 #define EVR_SAMPLER_OWEN 2U       /* Sobol's first 4 dimensions, shuffled anew for each further 4 */
 #define EVR_SAMPLER_RANDOM 3U     /* independent numbers */
@@ -182,23 +182,31 @@ EVR_DETAIL_FUNCTION evr_uint evr_detail_sobol_3(evr_uint digits) {
     return evr_detail_step(digits, 1U, 0x92492492U);
 }
 
-/* The matrix U of a pair, as found by tools/search_matrices.c for the first 16 digits. Later digits shift
- * those by a hash that differs between pairs, so that the pairs go on filling each other's gaps. */
-EVR_DETAIL_FUNCTION evr_uint evr_detail_searched(evr_uint digits, evr_uint pair) {
-    EVR_DETAIL_TABLE evr_uint masks[4][6] = {
-        {0x00000000U, 0x00000000U, 0x00000000U, 0x00000000U, 0x00000000U, 0x00000000U},
-        {0x5a000000U, 0x9d200000U, 0x36b00000U, 0xc5980000U, 0x6b340000U, 0xad560000U},
-        {0xb3800000U, 0x46c00000U, 0xd1500000U, 0x2e680000U, 0xd2cc0000U, 0x39ae0000U},
-        {0x6c800000U, 0xe9a00000U, 0x8b700000U, 0x73280000U, 0x9d940000U, 0xd4da0000U},
+/* One of the three matrices that tools/search/matrices.c found. They act on the first 16 digits. */
+EVR_DETAIL_FUNCTION evr_uint evr_detail_searched(evr_uint digits, evr_uint matrix) {
+    EVR_DETAIL_TABLE evr_uint masks[3][8] = {
+        {0x00000000U, 0x40000000U, 0x70000000U, 0xc8000000U, 0x20000000U, 0x86000000U, 0xc4000000U, 0x05800000U},
+        {0xc0000000U, 0x60000000U, 0xe0000000U, 0xa0000000U, 0x54000000U, 0xd4000000U, 0x65000000U, 0x25000000U},
+        {0x00000000U, 0xa0000000U, 0x50000000U, 0x50000000U, 0x4c000000U, 0xa4000000U, 0x09000000U, 0x08800000U},
     };
-    const evr_uint row = pair & 3U;
-    digits = evr_detail_step(digits, 7U, masks[row][0]);
-    digits = evr_detail_step(digits, 5U, masks[row][1]);
-    digits = evr_detail_step(digits, 4U, masks[row][2]);
-    digits = evr_detail_step(digits, 3U, masks[row][3]);
-    digits = evr_detail_step(digits, 2U, masks[row][4]);
-    digits = evr_detail_step(digits, 1U, masks[row][5]);
-    return digits ^ (((digits & 0xffffU) * (row * EVR_DETAIL_GOLDEN)) & 0xffff0000U);
+    digits = evr_detail_step(digits, 8U, masks[matrix][0]);
+    digits = evr_detail_step(digits, 7U, masks[matrix][1]);
+    digits = evr_detail_step(digits, 6U, masks[matrix][2]);
+    digits = evr_detail_step(digits, 5U, masks[matrix][3]);
+    digits = evr_detail_step(digits, 4U, masks[matrix][4]);
+    digits = evr_detail_step(digits, 3U, masks[matrix][5]);
+    digits = evr_detail_step(digits, 2U, masks[matrix][6]);
+    return evr_detail_step(digits, 1U, masks[matrix][7]);
+}
+
+/* The matrix U of one of a group's eight pairs has a factor for each bit of the pair's number. So every aligned 4
+ * or 8 dimensions are the first 4 or 8 with their samples in another order, and just as good. Digits past the 16th
+ * shift the first ones by a hash that differs between pairs, so that pairs never fall into step. */
+EVR_DETAIL_FUNCTION evr_uint evr_detail_pair_matrix(evr_uint digits, evr_uint pair) {
+    digits = (pair & 4U) == 0U ? digits : evr_detail_searched(digits, 2U);
+    digits = (pair & 2U) == 0U ? digits : evr_detail_searched(digits, 1U);
+    digits = (pair & 1U) == 0U ? digits : evr_detail_searched(digits, 0U);
+    return digits ^ (((digits & 0xffffU) * ((pair & 7U) * EVR_DETAIL_GOLDEN)) & 0xffff0000U);
 }
 
 /* ---- The samplers ---- */
@@ -211,12 +219,12 @@ EVR_DETAIL_FUNCTION evr_uint evr_detail_shuffled_index(evr_sampler sampler, evr_
 }
 
 /* The pixels of a tile share their scrambles and differ by this digital shift of a pair, which has 16 digits
- * of the first dimension above 16 of the second. The shifts were searched so that aligned blocks of pixels
+ * of the first dimension above 16 of the second. tools/search/shifts.c chose them so that aligned blocks of pixels
  * are stratified together at 1 to 16 samples each. Each pair shuffles the Z order (Ahmed and Wonka 2020). */
 EVR_DETAIL_FUNCTION evr_uint evr_detail_blue_shift(evr_sampler sampler, evr_uint pair) {
     EVR_DETAIL_TABLE evr_uint shifts[2U * EVR_DETAIL_TILE_BITS] = {
-        0x80004000U, 0x40008000U, 0x20001000U, 0x10002000U, 0x08000400U,
-        0x04000800U, 0x02000100U, 0x01000200U, 0x00800040U, 0x00400080U,
+        0x9109d6ecU, 0xd929af10U, 0xe525728fU, 0x5e7ae159U, 0xe8b2870dU,
+        0x7de9ff50U, 0xeb7855a3U, 0x05323e8cU, 0x9278fd2bU, 0x5c04fe0fU,
     };
     const evr_uint seed = evr_detail_seed(~sampler.key, pair);
     const evr_uint place = evr_detail_scramble(evr_detail_reverse(sampler.place), seed);
@@ -229,7 +237,7 @@ EVR_DETAIL_FUNCTION evr_uint evr_detail_blue_shift(evr_sampler sampler, evr_uint
 
 EVR_DETAIL_FUNCTION evr_uint evr_detail_even_digits(evr_sampler sampler, evr_uint dimension) {
     const evr_uint pair = dimension >> 1;
-    const evr_uint digits = evr_detail_searched(evr_detail_shuffled_index(sampler, dimension >> 3), pair);
+    const evr_uint digits = evr_detail_pair_matrix(evr_detail_shuffled_index(sampler, dimension >> 4), pair);
     const evr_uint shift = sampler.kind == EVR_SAMPLER_BLUE_NOISE ? evr_detail_blue_shift(sampler, pair) : 0U;
     return (dimension & 1U) == 0U ? digits ^ (shift & 0xffff0000U)
                                   : evr_detail_pascal(digits) ^ (shift << 16);
