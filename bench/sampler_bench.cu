@@ -1,5 +1,5 @@
-// Times our samplers beside cuRAND's generators. A thread a pixel of 1024 x 1024 takes 64 samples of eight 4D draws,
-// and sums the floats into one output. Each figure is the median of five launches.
+// Times our samplers beside cuRAND's generators. A thread a pixel of 1024 x 1024 takes 64 samples of eight 4D
+// draws, and sums the floats into one output. Each figure is the median of five launches.
 #include <evenray/sobol.h>
 
 #include <algorithm>
@@ -25,7 +25,8 @@ template <evr_uint kind> struct Ours {
     __device__ Ours(const Work &, unsigned) {
     }
     __device__ float draw(const Work &work, unsigned pixel, unsigned index, unsigned dimension) {
-        const evr_sampler sampler = evr_sampler_make_kind(kind, pixel % SIDE, pixel / SIDE, 0, index, work.seed);
+        const evr_sampler sampler =
+            evr_sampler_make_kind(kind, pixel % SIDE, pixel / SIDE, 0, index, work.seed);
         const evr_float4 point = evr_sample_4d(sampler, dimension);
         return point.x + point.y + point.z + point.w;
     }
@@ -125,7 +126,8 @@ int main() {
     }
     float *sums = nullptr;
     if (cudaMalloc(&sums, PIXELS * sizeof *sums) == cudaSuccess) {
-        const Work work = {0, SAMPLES, 1, {uploaded(vectors, 32 * DIMENSIONS), uploaded(constants, DIMENSIONS)}};
+        const Work work = {
+            0, SAMPLES, 1, {uploaded(vectors, 32 * DIMENSIONS), uploaded(constants, DIMENSIONS)}};
         std::printf("%-44s %8s %8s\n", "G values/s", "unrolled", "looped");
         report<Ours<EVR_SAMPLER_EVEN>>("even", work, sums);
         report<Ours<EVR_SAMPLER_BLUE_NOISE>>("blue-noise", work, sums);

@@ -1,11 +1,15 @@
 /* Prints eight 4D points of pixel (12, 7), from the PTX module through CUDA's driver API.
- * cc -Iinclude -I/usr/local/cuda/include examples/points_driver_api.c -lcuda && ./a.out build/evenray_sampler.ptx */
+ * cc -Iinclude -I/usr/local/cuda/include examples/points_driver_api.c -lcuda && ./a.out
+ * build/evenray_sampler.ptx */
 #include <cuda.h>
 #include <evenray/sampler_library.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SAMPLES = 8, DIMENSIONS = 4 };
+enum {
+    SAMPLES = 8,
+    DIMENSIONS = 4
+};
 
 static void check(CUresult result) {
     if (result != CUDA_SUCCESS) {

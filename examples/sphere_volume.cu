@@ -1,5 +1,5 @@
-// The unit ball's volume from cuRAND's scrambled 64-bit Sobol doubles, on 64 x 64 threads, with no curand_init.
-// nvcc -Iinclude examples/sphere_volume.cu -lcurand
+// The unit ball's volume from cuRAND's scrambled 64-bit Sobol doubles, on 64 x 64 threads, with no
+// curand_init. nvcc -Iinclude examples/sphere_volume.cu -lcurand
 #include <evenray/sobol.h>
 
 #include <cstdio>

@@ -1,4 +1,5 @@
-/* A ball on a floor, under a square lamp and a dim sky: the paths of tiny_renderer.c and tiny_renderer_cuda.cu. */
+/* A ball on a floor, under a square lamp and a dim sky: the paths of tiny_renderer.c and
+ * tiny_renderer_cuda.cu. */
 #ifndef TINY_SCENE_H
 #define TINY_SCENE_H
 
@@ -11,7 +12,11 @@
 #define FUNCTION static
 #endif
 
-enum { SIDE = 128, SAMPLES = 16, BOUNCES = 3 };
+enum {
+    SIDE = 128,
+    SAMPLES = 16,
+    BOUNCES = 3
+};
 
 typedef evr_float3 Vector;
 
@@ -55,7 +60,8 @@ FUNCTION Vector scattered(Vector normal, evr_float2 sample) {
     return unit(along(normal, vector(radius * cosf(angle), radius * sinf(angle), height), 0.9999F));
 }
 
-/* Dimensions 0 and 1 go to the pixel. Each bounce then takes a pair for the lamp and a pair for its direction. */
+/* Dimensions 0 and 1 go to the pixel. Each bounce then takes a pair for the lamp and a pair for its
+ * direction. */
 FUNCTION float trace_path(unsigned x, unsigned y, unsigned index) {
     const evr_sampler sampler = evr_sampler_make(x, y, 0, index, 0);
     const evr_float2 jitter = evr_sample_2d(sampler, 0);

@@ -185,9 +185,12 @@ EVR_DETAIL_FUNCTION evr_uint evr_detail_sobol_3(evr_uint digits) {
 /* One of the three matrices that tools/search/matrices.c found. They act on the first 16 digits. */
 EVR_DETAIL_FUNCTION evr_uint evr_detail_searched(evr_uint digits, evr_uint matrix) {
     EVR_DETAIL_TABLE evr_uint masks[3][8] = {
-        {0x00000000U, 0x40000000U, 0x70000000U, 0xc8000000U, 0x20000000U, 0x86000000U, 0xc4000000U, 0x05800000U},
-        {0xc0000000U, 0x60000000U, 0xe0000000U, 0xa0000000U, 0x54000000U, 0xd4000000U, 0x65000000U, 0x25000000U},
-        {0x00000000U, 0xa0000000U, 0x50000000U, 0x50000000U, 0x4c000000U, 0xa4000000U, 0x09000000U, 0x08800000U},
+        {0x07000000U, 0x4f800000U, 0x7d400000U, 0xcfe00000U, 0x22500000U, 0x87c00000U, 0xc4d40000U,
+         0x05880000U},
+        {0xed000000U, 0x78800000U, 0xe4400000U, 0xa5000000U, 0x55100000U, 0xd4800000U, 0x65080000U,
+         0x25500000U},
+        {0x3c000000U, 0x07000000U, 0x8e400000U, 0x16400000U, 0x64600000U, 0xeec00000U, 0x6fbc0000U,
+         0x5c340000U},
     };
     digits = evr_detail_step(digits, 8U, masks[matrix][0]);
     digits = evr_detail_step(digits, 7U, masks[matrix][1]);
@@ -199,9 +202,10 @@ EVR_DETAIL_FUNCTION evr_uint evr_detail_searched(evr_uint digits, evr_uint matri
     return evr_detail_step(digits, 1U, masks[matrix][7]);
 }
 
-/* The matrix U of one of a group's eight pairs has a factor for each bit of the pair's number. So every aligned 4
- * or 8 dimensions are the first 4 or 8 with their samples in another order, and just as good. Digits past the 16th
- * shift the first ones by a hash that differs between pairs, so that pairs never fall into step. */
+/* The matrix U of one of a group's eight pairs has a factor for each bit of the pair's number. So every
+ * aligned 4 or 8 dimensions are the first 4 or 8 with their samples in another order, and just as good.
+ * Digits past the 16th shift the first ones by a hash that differs between pairs, so that pairs never fall
+ * into step. */
 EVR_DETAIL_FUNCTION evr_uint evr_detail_pair_matrix(evr_uint digits, evr_uint pair) {
     digits = (pair & 4U) == 0U ? digits : evr_detail_searched(digits, 2U);
     digits = (pair & 2U) == 0U ? digits : evr_detail_searched(digits, 1U);
@@ -219,12 +223,13 @@ EVR_DETAIL_FUNCTION evr_uint evr_detail_shuffled_index(evr_sampler sampler, evr_
 }
 
 /* The pixels of a tile share their scrambles and differ by this digital shift of a pair, which has 16 digits
- * of the first dimension above 16 of the second. tools/search/shifts.c chose them so that aligned blocks of pixels
- * are stratified together at 1 to 16 samples each. Each pair shuffles the Z order (Ahmed and Wonka 2020). */
+ * of the first dimension above 16 of the second. tools/search/shifts.c chose them so that aligned blocks of
+ * pixels are stratified together at 1 to 16 samples each. Each pair shuffles the Z order (Ahmed and Wonka
+ * 2020). */
 EVR_DETAIL_FUNCTION evr_uint evr_detail_blue_shift(evr_sampler sampler, evr_uint pair) {
     EVR_DETAIL_TABLE evr_uint shifts[2U * EVR_DETAIL_TILE_BITS] = {
-        0x9109d6ecU, 0xd929af10U, 0xe525728fU, 0x5e7ae159U, 0xe8b2870dU,
-        0x7de9ff50U, 0xeb7855a3U, 0x05323e8cU, 0x9278fd2bU, 0x5c04fe0fU,
+        0x3e65ef45U, 0xdb5fd6bfU, 0x68d87458U, 0x7442c77fU, 0x5ef71d0cU,
+        0x3837192cU, 0x3b134a3fU, 0xab7821e5U, 0x876b6783U, 0x698e3ab2U,
     };
     const evr_uint seed = evr_detail_seed(~sampler.key, pair);
     const evr_uint place = evr_detail_scramble(evr_detail_reverse(sampler.place), seed);

@@ -30,7 +30,7 @@ typedef struct {
     uint32_t kind, seed, frame;
     uint32_t sample_count;    // zsobol: the samples that a pixel will get in all
     evr_sobol64_tables sobol; // sobol and sobol-own-dimensions: cuRAND's scrambled 64-bit tables
-    SampleTable table;         // SAMPLER_TABLE
+    SampleTable table;        // SAMPLER_TABLE
 } SamplerSetup;
 
 // One sample of one pixel.

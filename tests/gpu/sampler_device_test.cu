@@ -43,8 +43,8 @@ __device__ static evr_uint64 offset_of_case(unsigned number) {
 
 // Each of cuRAND's draws moves the state on, so each gets a copy.
 template <typename State, typename Word>
-__device__ static void compare(const State &state, Word bits, float uniform, double uniform_double, float normal,
-                               double normal_double, Differences *differences) {
+__device__ static void compare(const State &state, Word bits, float uniform, double uniform_double,
+                               float normal, double normal_double, Differences *differences) {
     State copies[] = {state, state, state, state, state};
     atomicAdd(&differences->bits, curand(&copies[0]) != bits);
     atomicAdd(&differences->uniforms,
@@ -61,8 +61,8 @@ __global__ void compare_32(evr_sobol32_tables tables, Differences *differences) 
     unsigned *vectors = const_cast<unsigned *>(tables.vectors) + 32 * dimension;
     const evr_uint bits = evr_sobol32(tables, dimension, offset);
     const auto compare_with = [&](const auto &state) {
-        compare(state, bits, evr_sobol32_uniform(bits), evr_sobol32_uniform_double(bits), evr_sobol32_normal(bits),
-                evr_sobol32_normal_double(bits), differences);
+        compare(state, bits, evr_sobol32_uniform(bits), evr_sobol32_uniform_double(bits),
+                evr_sobol32_normal(bits), evr_sobol32_normal_double(bits), differences);
     };
     if (tables.constants) {
         curandStateScrambledSobol32 state;
@@ -82,8 +82,8 @@ __global__ void compare_64(evr_sobol64_tables tables, Differences *differences) 
     evr_uint64 *vectors = const_cast<evr_uint64 *>(tables.vectors) + 64 * dimension;
     const evr_uint64 bits = evr_sobol64(tables, dimension, offset);
     const auto compare_with = [&](const auto &state) {
-        compare(state, bits, evr_sobol64_uniform(bits), evr_sobol64_uniform_double(bits), evr_sobol64_normal(bits),
-                evr_sobol64_normal_double(bits), differences);
+        compare(state, bits, evr_sobol64_uniform(bits), evr_sobol64_uniform_double(bits),
+                evr_sobol64_normal(bits), evr_sobol64_normal_double(bits), differences);
     };
     if (tables.constants) {
         curandStateScrambledSobol64 state;
@@ -128,7 +128,8 @@ static void stateless_sobol32_equals_curand(void **) {
     curandDirectionVectors32_t *scrambled = nullptr;
     unsigned *constants = nullptr;
     assert_int_equal(curandGetDirectionVectors32(&plain, CURAND_DIRECTION_VECTORS_32_JOEKUO6), 0);
-    assert_int_equal(curandGetDirectionVectors32(&scrambled, CURAND_SCRAMBLED_DIRECTION_VECTORS_32_JOEKUO6), 0);
+    assert_int_equal(curandGetDirectionVectors32(&scrambled, CURAND_SCRAMBLED_DIRECTION_VECTORS_32_JOEKUO6),
+                     0);
     assert_int_equal(curandGetScrambleConstants32(&constants), 0);
     assert_no_differences<evr_sobol32_tables>(compare_32, SharedTables32(plain, nullptr));
     assert_no_differences<evr_sobol32_tables>(compare_32, SharedTables32(scrambled, constants));
@@ -139,7 +140,8 @@ static void stateless_sobol64_equals_curand(void **) {
     curandDirectionVectors64_t *scrambled = nullptr;
     evr_uint64 *constants = nullptr;
     assert_int_equal(curandGetDirectionVectors64(&plain, CURAND_DIRECTION_VECTORS_64_JOEKUO6), 0);
-    assert_int_equal(curandGetDirectionVectors64(&scrambled, CURAND_SCRAMBLED_DIRECTION_VECTORS_64_JOEKUO6), 0);
+    assert_int_equal(curandGetDirectionVectors64(&scrambled, CURAND_SCRAMBLED_DIRECTION_VECTORS_64_JOEKUO6),
+                     0);
     assert_int_equal(curandGetScrambleConstants64(&constants), 0);
     assert_no_differences<evr_sobol64_tables>(compare_64, SharedTables64(plain, nullptr));
     assert_no_differences<evr_sobol64_tables>(compare_64, SharedTables64(scrambled, constants));
@@ -153,8 +155,8 @@ __global__ void compare_paths(SamplerSetup setup, Differences *differences) {
     const unsigned y = number % 4321;
     const unsigned index = (unsigned)offset_of_case(number);
     curandStateScrambledSobol64 state;
-    curand_init(const_cast<evr_uint64 *>(setup.sobol.vectors) + 64 * dimension, setup.sobol.constants[dimension],
-                ((evr_uint64)hash_bits(y << 16 | x) << 32) + index, &state);
+    curand_init(const_cast<evr_uint64 *>(setup.sobol.vectors) + 64 * dimension,
+                setup.sobol.constants[dimension], ((evr_uint64)hash_bits(y << 16 | x) << 32) + index, &state);
     const PathSampler sampler = path_sampler_make(&setup, x, y, index);
     const float expected = fminf(curand_uniform(&state), 0x1.fffffep-1F);
     atomicAdd(&differences->uniforms, path_sample(&setup, &sampler, dimension - 1) != expected);

@@ -6,7 +6,8 @@
 #define SAMPLER_CASE_COUNT 1024U
 
 /* The sums of the cases' fingerprints, by kind. Released values never change. */
-#define SAMPLER_GOLDEN_SUMS {0x00000000U, 0x00000000U, 0x00000000U, 0x00000000U}
+#define SAMPLER_GOLDEN_SUMS \
+    { 0xc0dd9d63U, 0x82143474U, 0x74f004c6U, 0xc61026bdU }
 
 EVR_DETAIL_FUNCTION evr_uint fold_bits(evr_uint hash, evr_uint bits) {
     return (hash ^ (hash >> 13) ^ bits) * 0x01000193U;
@@ -19,8 +20,8 @@ EVR_DETAIL_FUNCTION evr_uint fold_float(evr_uint hash, float value) {
 EVR_DETAIL_FUNCTION evr_uint sampler_fingerprint(evr_uint kind, evr_uint number) {
     const evr_uint wide = number * 0xd1342543U;
     const evr_uint dimension = (wide >> 1) >> (number % 31U);
-    const evr_sampler sampler =
-        evr_sampler_make_kind(kind, wide >> 19, wide & 0x1fffU, number % 3U, wide >> (number % 32U), number / 7U);
+    const evr_sampler sampler = evr_sampler_make_kind(kind, wide >> 19, wide & 0x1fffU, number % 3U,
+                                                      wide >> (number % 32U), number / 7U);
     const evr_float2 pair = evr_sample_2d(evr_sampler_child(sampler, number), dimension);
     const evr_float3 triple = evr_sample_3d(evr_sampler_split(sampler, 2U, 5U, number % 5U), dimension);
     const evr_float4 quadruple = evr_sample_4d(sampler, number % 16U);

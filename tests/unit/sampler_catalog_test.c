@@ -37,20 +37,23 @@ static void assert_golden(const char *name, uint32_t golden) {
 
 static void the_baselines_have_their_golden_values(void **state) {
     (void)state;
-    assert_golden("zsobol", 0x0U);
-    assert_golden("halton", 0x0U);
-    assert_golden("lattice", 0x0U);
+    assert_golden("zsobol", 0x9acc66d3U);
+    assert_golden("halton", 0xf0137d00U);
+    assert_golden("lattice", 0x9d532dc4U);
 }
 
 static void the_curand_samplers_have_their_golden_values(void **state) {
     (void)state;
-    assert_golden("sobol", 0x0U);
-    assert_golden("sobol-own-dimensions", 0x0U);
+    assert_golden("sobol", 0x7bd0deaeU);
+    assert_golden("sobol-own-dimensions", 0x537f18e5U);
 }
 
 // Over seeds, a sample's point in two dimensions is uniform: chi-square on 8 x 8 cells, at a level of 1e-6.
 static void assert_uniform(const char *name, uint32_t index, uint32_t first, uint32_t second) {
-    enum { SEEDS = 3200, CELLS = 64 };
+    enum {
+        SEEDS = 3200,
+        CELLS = 64
+    };
     SamplerSetup setup;
     if (!set_up(&setup, name, 0, 16)) {
         return;
@@ -88,8 +91,8 @@ static void far_dimensions_converge_with_near_ones(void **state) {
     const uint32_t far_dimensions[] = {16, 32, 64, 20000, 1 << 19};
     for (size_t row = 0; row < named_sampler_count; row++) {
         SamplerSetup setup;
-        for (size_t far = 0; far < COUNT_OF(far_dimensions) && set_up(&setup, named_samplers[row].name, 0, 4096);
-             far++) {
+        for (size_t far = 0;
+             far < COUNT_OF(far_dimensions) && set_up(&setup, named_samplers[row].name, 0, 4096); far++) {
             double sum = 0;
             for (uint32_t index = 0; index < 4096; index++) {
                 sum += draw(&setup, 9, 5, index, 0) * draw(&setup, 9, 5, index, far_dimensions[far]);
@@ -99,7 +102,8 @@ static void far_dimensions_converge_with_near_ones(void **state) {
     }
 }
 
-static void assert_fills_grid(const SamplerSetup *setup, uint32_t pixels_a_side, uint32_t samples, int columns) {
+static void assert_fills_grid(const SamplerSetup *setup, uint32_t pixels_a_side, uint32_t samples,
+                              int columns) {
     const int rows = (int)(pixels_a_side * pixels_a_side * samples) / columns;
     bool taken[256] = {false};
     for (uint32_t point = 0; point < (uint32_t)(rows * columns); point++) {
@@ -136,7 +140,8 @@ static void a_table_gives_its_rows_and_then_random_numbers(void **state) {
     PathSampler sampler = path_sampler_make(&setup, 3, 4, 5);
     sampler.slot = 1;
     assert_near(path_sample_pair(&setup, &sampler, 0).y, 0.4F, 0);
-    assert_near(path_sample(&setup, &sampler, 2), draw(&(SamplerSetup){.kind = SAMPLER_RANDOM}, 3, 4, 5, 2), 0);
+    assert_near(path_sample(&setup, &sampler, 2), draw(&(SamplerSetup){.kind = SAMPLER_RANDOM}, 3, 4, 5, 2),
+                0);
 }
 
 static void points_prints_what_the_header_draws(void **state) {
@@ -144,8 +149,8 @@ static void points_prints_what_the_header_draws(void **state) {
     const evr_float2 point = evr_sample_2d(evr_sampler_make(7, 9, 2, UINT32_MAX, 5), 11);
     char expected[64];
     snprintf(expected, sizeof expected, "%.9g,%.9g\n", point.x, point.y);
-    const Run run =
-        run_evenray("points --pixel 7,9 --frame 2 --seed 5 --first-dimension 11 --first-index 4294967295 --count 1");
+    const Run run = run_evenray(
+        "points --pixel 7,9 --frame 2 --seed 5 --first-dimension 11 --first-index 4294967295 --count 1");
     assert_int_equal(run.status, 0);
     assert_string_equal(run.output, expected);
 }

@@ -4,11 +4,24 @@
 #include "base/memory.h"
 #include "tests/support/testing.h"
 
-enum { WIDTH = 3, HEIGHT = 2, SAMPLES = 5, DIMENSIONS = 7, POINTS = WIDTH * HEIGHT * SAMPLES };
+enum {
+    WIDTH = 3,
+    HEIGHT = 2,
+    SAMPLES = 5,
+    DIMENSIONS = 7,
+    POINTS = WIDTH * HEIGHT * SAMPLES
+};
 
-static const evr_fill_request some_request = {.seed = 9, .frame = 4, .x = 30, .y = 11, .width = WIDTH,
-    .height = HEIGHT, .first_index = UINT32_MAX - SAMPLES + 1, .sample_count = SAMPLES, .first_dimension = 3,
-    .dimension_count = DIMENSIONS};
+static const evr_fill_request some_request = {.seed = 9,
+                                              .frame = 4,
+                                              .x = 30,
+                                              .y = 11,
+                                              .width = WIDTH,
+                                              .height = HEIGHT,
+                                              .first_index = UINT32_MAX - SAMPLES + 1,
+                                              .sample_count = SAMPLES,
+                                              .first_dimension = 3,
+                                              .dimension_count = DIMENSIONS};
 
 static void both_layouts_hold_the_headers_values(void **state) {
     (void)state;
@@ -24,7 +37,8 @@ static void both_layouts_hold_the_headers_values(void **state) {
             evr_sampler sampler;
             float drawn[DIMENSIONS];
             assert_int_equal(evr_sampler_init(&sampler, request.kind, 30 + point / SAMPLES % WIDTH,
-                                              11 + point / SAMPLES / WIDTH, 4, request.first_index + point % SAMPLES, 9),
+                                              11 + point / SAMPLES / WIDTH, 4,
+                                              request.first_index + point % SAMPLES, 9),
                              EVR_OK);
             assert_int_equal(evr_sampler_draw(drawn, DIMENSIONS, &sampler, 3), EVR_OK);
             for (evr_uint dimension = 0; dimension < DIMENSIONS; dimension++) {
@@ -40,7 +54,8 @@ static void both_layouts_hold_the_headers_values(void **state) {
 
 static void bad_requests_write_nothing(void **state) {
     (void)state;
-    evr_fill_request bad[] = {some_request, some_request, some_request, some_request, some_request, some_request};
+    evr_fill_request bad[] = {some_request, some_request, some_request,
+                              some_request, some_request, some_request};
     bad[0].kind = 4;
     bad[1].layout = 2;
     bad[2].sample_count++;

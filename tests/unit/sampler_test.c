@@ -20,8 +20,8 @@ static evr_sampler some_pixel(evr_uint kind, evr_uint number) {
     return evr_sampler_make_kind(kind, number * 37 % 7680, number * 101 % 4320, number % 3, 0, number / 2);
 }
 
-static void draw_points(Points *points, evr_sampler pixel, uint32_t first_index, int bits, uint32_t x_dimension,
-                        uint32_t y_dimension) {
+static void draw_points(Points *points, evr_sampler pixel, uint32_t first_index, int bits,
+                        uint32_t x_dimension, uint32_t y_dimension) {
     for (uint32_t point = 0; point < 1U << bits; point++) {
         pixel.index = first_index + point;
         points->x[point] = evr_sample_bits(pixel, x_dimension);

@@ -1,9 +1,9 @@
 // Searches for the default sampler's three matrices, and prints the table of evr_detail_searched().
 //
-// Matrix 0 makes a second pair from the first, matrix 1 a second 4D group, and matrix 2 a second 8D group. Each is
-// found by a beam search, a column at a time. The cost is the sum of the logarithms of exact variances
-// (owen_variance.h) at each power of two of samples, on products of edges and smooth functions.
-// It takes a minute or two.
+// Matrix 0 makes a second pair from the first, matrix 1 a second 4D group, and matrix 2 a second 8D group.
+// Each is found by a beam search, a column at a time. The cost is the sum of the logarithms of exact
+// variances (owen_variance.h) at each power of two of samples, on products of edges and smooth functions. It
+// takes a minute or two.
 #include "owen_variance.h"
 
 #include <evenray/sampler.h>
@@ -18,7 +18,7 @@ enum {
     STEPS = 8,
     CHOICES = 1 << STEPS,
     COLUMNS = 16,
-    MAIN_COLUMNS = 10, // up to 1,024 samples; these are settled before the rest is looked at
+    MAIN_COLUMNS = 10,                // up to 1,024 samples; these are settled before the rest is looked at
     MOST_POINTS = 1 << (COLUMNS - 1), // that a column adds
     MOST_TERMS = 48,
     WIDEST_BEAM = 32768,
@@ -34,7 +34,8 @@ typedef struct {
     double between_weight, last_main_weight; // at the other powers of 2, and at 1,024
 } Goal;
 
-// Matrix 0 has the hardest rival, Sobol's first four dimensions, and most easily falls behind it late in the search.
+// Matrix 0 has the hardest rival, Sobol's first four dimensions, and most easily falls behind it late in the
+// search.
 static const Goal goals[MATRICES] = {{21, 10, 0.15, 2}, {17, 1, 0.3, 1}, {13, 4, 0.5, 1}};
 
 static const double least_variance = 1e-15; // below this, rounding decides
@@ -86,7 +87,8 @@ static void add_run(Search *search, int first, int count, double weight) {
     }
 }
 
-// Every new pair meets every old one. Neighbours count most, and so does the first pair, which is the pixel's.
+// Every new pair meets every old one. Neighbours count most, and so does the first pair, which is the
+// pixel's.
 static void choose_terms(Search *search) {
     const int old_pairs = 1 << search->matrix;
     search->term_count = 0;

@@ -18,8 +18,8 @@ enum {
 // How alike a function is at two points, from their distances along the axes; only the shape matters.
 typedef double Likeness(double x, double y);
 
-// A random line parts two points with a chance in proportion to their distance (Crofton's formula). Here about half
-// the lines follow the axes, as many edges in pictures do.
+// A random line parts two points with a chance in proportion to their distance (Crofton's formula). Here
+// about half the lines follow the axes, as many edges in pictures do.
 static inline double edge_likeness(double x, double y) {
     return -hypot(x, y) - 0.75 * (x + y);
 }

@@ -1,7 +1,7 @@
 // Searches for the blue-noise sampler's digital shifts, and prints the table of evr_detail_blue_shift().
 //
-// The first 2^m samples of 2^k neighbouring pixels form the digital net that m of a pair's columns and k shifts
-// span. Simulated annealing lowers the exact variances (owen_variance.h) of all those nets together.
+// The first 2^m samples of 2^k neighbouring pixels form the digital net that m of a pair's columns and k
+// shifts span. Simulated annealing lowers the exact variances (owen_variance.h) of all those nets together.
 //
 //     search-shifts [MOVES]
 #include "owen_variance.h"

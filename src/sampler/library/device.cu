@@ -1,4 +1,5 @@
-// libevenray_sampler's device fill, and the kernels of its PTX module. Any 1D grid and block covers their work.
+// libevenray_sampler's device fill, and the kernels of its PTX module. Any 1D grid and block covers their
+// work.
 #include "fill.h"
 
 #include <evenray/sobol.h>
@@ -21,7 +22,8 @@ extern "C" __global__ void evr_fill_kernel(float *values, evr_fill_request reque
 extern "C" __global__ void evr_sobol64_kernel(double *values, evr_sobol64_tables tables, evr_uint64 offset,
                                               evr_uint point_count, evr_uint dimension_count) {
     for (size_t item = first_item(); item < (size_t)point_count * dimension_count; item += thread_count()) {
-        const evr_uint64 bits = evr_sobol64(tables, (evr_uint)(item / point_count), offset + item % point_count);
+        const evr_uint64 bits =
+            evr_sobol64(tables, (evr_uint)(item / point_count), offset + item % point_count);
         values[item] = evr_sobol64_uniform_double(bits);
     }
 }
@@ -41,8 +43,8 @@ int evr_fill_device(float *values, size_t capacity, const evr_fill_request *requ
     }
     if (device_can_reach(values)) {
         const size_t blocks = (fill_point_count(request) + threads - 1) / threads;
-        evr_fill_kernel<<<blocks < most_blocks ? blocks : most_blocks, threads, 0, (cudaStream_t)stream>>>(
-            values, *request);
+        evr_fill_kernel < <<blocks<most_blocks ? blocks : most_blocks, threads, 0, (cudaStream_t)stream>>>(
+                              values, *request);
         return cudaGetLastError() == cudaSuccess ? EVR_OK : EVR_DEVICE_FAILED;
     }
     cudaGetLastError(); // so that the next call does not report it

@@ -6,7 +6,8 @@
 
 // Over all the pixels.
 EVR_DETAIL_FUNCTION size_t fill_point_count(const evr_fill_request *request) {
-    return request->dimension_count == 0 ? 0 : (size_t)request->width * request->height * request->sample_count;
+    return request->dimension_count == 0 ? 0
+                                         : (size_t)request->width * request->height * request->sample_count;
 }
 
 // Writes every dimension of one sample of one pixel.
@@ -15,7 +16,8 @@ EVR_DETAIL_FUNCTION void fill_point(float *values, const evr_fill_request *reque
     const evr_uint x = request->x + (evr_uint)(pixel % request->width);
     const evr_uint y = request->y + (evr_uint)(pixel / request->width);
     const evr_uint index = request->first_index + (evr_uint)(point % request->sample_count);
-    const evr_sampler sampler = evr_sampler_make_kind(request->kind, x, y, request->frame, index, request->seed);
+    const evr_sampler sampler =
+        evr_sampler_make_kind(request->kind, x, y, request->frame, index, request->seed);
 
     const int sample_major = request->layout == EVR_SAMPLE_MAJOR;
     const size_t stride = sample_major ? 1 : fill_point_count(request);

@@ -55,7 +55,8 @@ int evr_sampler_init(evr_sampler *sampler, evr_uint kind, evr_uint x, evr_uint y
 }
 
 int evr_sampler_draw(float *values, evr_uint count, const evr_sampler *sampler, evr_uint first_dimension) {
-    if (!values || !sampler || !is_kind(sampler->kind) || !ends_within(first_dimension, count, dimension_limit)) {
+    if (!values || !sampler || !is_kind(sampler->kind) ||
+        !ends_within(first_dimension, count, dimension_limit)) {
         return EVR_BAD_ARGUMENT;
     }
     for (evr_uint dimension = 0; dimension < count; dimension++) {
