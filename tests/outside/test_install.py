@@ -1,0 +1,177 @@
+"""The last commit builds from its archive and from a clone, installs, and works once its source is gone."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from lab_support import ROOT, read_pfm
+
+PRINT_POINT = '#include <stdio.h>\nint main(void) { float point[2]; %s printf("%%.9g,%%.9g\\n", point[0], point[1]); }'
+HEADER_PROGRAM = "#include <evenray/sampler.h>\n" + PRINT_POINT % (
+    "for (int axis = 0; axis < 2; axis++) { point[axis] = evr_sample_1d(evr_sampler_make(3, 4, 0, 0, 5), axis); }"
+)
+LIBRARY_PROGRAM = "#include <evenray/sampler_library.h>\n" + PRINT_POINT % (
+    "evr_sampler sampler; evr_sampler_init(&sampler, EVR_SAMPLER_EVEN, 3, 4, 0, 0, 5);"
+    "evr_sampler_draw(point, 2, &sampler, 0);"
+)
+FURNACE = 'LookAt 0 0 -2  0 0 0  0 1 0 Camera "perspective" "float fov" 20 WorldBegin LightSource "infinite" '
+# The make that runs these tests must not pass its settings on.
+ENVIRONMENT = {name: os.environ[name] for name in ("PATH", "HOME", "TMPDIR", "EMBREE_PREFIX") if name in os.environ}
+
+
+def run(*command, folder, **variables):
+    words = [str(word) for word in command]
+    if isinstance(command[0], str) and shutil.which(command[0]) is None:
+        pytest.skip(f"{words[0]} is not installed")
+    environment = ENVIRONMENT | {name: str(value) for name, value in variables.items()}
+    result = subprocess.run(words, cwd=folder, env=environment, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def files_under(folder):
+    return sorted(path.relative_to(folder) for path in folder.rglob("*") if not path.is_dir())
+
+
+@pytest.fixture(scope="module")
+def repository_url():
+    if not (ROOT / ".git").exists():
+        pytest.skip("this is not a git checkout")
+    return ROOT.as_uri()
+
+
+@pytest.fixture(scope="module")
+def make(tmp_path_factory):
+    """Builds quickly: unoptimised, and the second time from a compiler cache."""
+    cache = tmp_path_factory.mktemp("cache")
+    compilers = ["CC=ccache gcc", "CXX=ccache g++"] if shutil.which("ccache") else []
+    settings = [f"-j{len(os.sched_getaffinity(0))}", "CUDA=no", "MPI=no", "CPU_FLAGS=", "CFLAGS=-O0", *compilers]
+    return lambda source, *arguments: run("make", *settings, *arguments, folder=source, CCACHE_DIR=cache)
+
+
+@pytest.fixture(scope="module")
+def from_archive(repository_url, make, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("archive")
+    make(ROOT, "dist", f"BUILD={folder}")
+    (archive,) = folder.glob("evenray-*.tar.gz")
+    run("tar", "xf", archive, folder=folder)
+    source = folder / archive.name.removesuffix(".tar.gz")
+    prefix = folder / "a prefix"
+    make(source, "install", f"PREFIX={prefix}")
+    shutil.rmtree(source)
+    return prefix
+
+
+@pytest.fixture(scope="module")
+def from_clone(repository_url, make, tmp_path_factory):
+    """As a packager does it: staged under DESTDIR, and then moved into place."""
+    folder = tmp_path_factory.mktemp("clone")
+    source, stage, prefix = folder / "source", folder / "stage", folder / "prefix"
+    run("git", "clone", repository_url, source, folder=folder)
+    make(source, "install", f"PREFIX={prefix}", f"DESTDIR={stage}")
+    assert not prefix.exists()
+    shutil.copytree(f"{stage}{prefix}", prefix, symlinks=True)
+    make(source, "uninstall", f"PREFIX={prefix}", f"DESTDIR={stage}")
+    assert files_under(stage) == []
+    assert run("git", "status", "--porcelain", folder=source) == ""
+    shutil.rmtree(source)
+    return prefix
+
+
+@pytest.fixture(params=["from_archive", "from_clone"])
+def prefix(request):
+    return request.getfixturevalue(request.param)
+
+
+def expected_point(prefix):
+    return run(prefix / "bin/evenray", "points", "--pixel", "3,4", "--seed", 5, "--count", 1, folder=prefix)
+
+
+def build_with_cmake(folder, finding, target, program, *options):
+    (folder / "main.c").write_text(program)
+    (folder / "CMakeLists.txt").write_text(
+        f"cmake_minimum_required(VERSION 3.14)\nproject(user C)\n{finding}\n"
+        f"add_executable(user main.c)\ntarget_link_libraries(user PRIVATE {target})\n"
+    )
+    run("cmake", "-B", "build", *options, folder=folder)
+    run("cmake", "--build", "build", folder=folder)
+    return run(folder / "build/user", folder=folder)
+
+
+def test_it_renders_from_another_folder(prefix, tmp_path):
+    (tmp_path / "furnace.pbrt").write_text(FURNACE + 'Material "diffuse" "float reflectance" 0.25 Shape "sphere"')
+    small = ["--resolution", "16x16", "--spp", 16]
+    run(prefix / "bin/evenray", "render", "furnace.pbrt", *small, "-o", "furnace.pfm", folder=tmp_path)
+    assert read_pfm(tmp_path / "furnace.pfm").mean() == pytest.approx(0.25, rel=0.01)
+    run(prefix / "bin/evenray", "render", prefix / "share/evenray/scenes/showpiece.pbrt", *small, folder=tmp_path)
+    assert (tmp_path / "showpiece.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_archive_and_the_clone_install_the_same_files(from_archive, from_clone):
+    assert files_under(from_archive) == files_under(from_clone)
+
+
+@pytest.mark.parametrize("package", ["evenray", "evenray-sampler"])
+def test_a_program_builds_by_pkg_config(prefix, package, tmp_path):
+    (tmp_path / "main.c").write_text(HEADER_PROGRAM if package == "evenray" else LIBRARY_PROGRAM)
+    flags = run("pkg-config", "--cflags", "--libs", package, folder=tmp_path, PKG_CONFIG_PATH=prefix / "lib/pkgconfig")
+    run("cc", "main.c", "-o", "user", *shlex.split(flags), folder=tmp_path)
+    assert run(tmp_path / "user", folder=tmp_path, LD_LIBRARY_PATH=prefix / "lib") == expected_point(prefix)
+
+
+@pytest.mark.parametrize("target", ["evenray::headers", "evenray::sampler"])
+def test_a_program_builds_by_cmake(prefix, target, tmp_path):
+    program = HEADER_PROGRAM if target == "evenray::headers" else LIBRARY_PROGRAM
+    finding = "find_package(evenray 1.0 REQUIRED)"
+    printed = build_with_cmake(tmp_path, finding, target, program, f"-DCMAKE_PREFIX_PATH={prefix}")
+    assert printed == expected_point(prefix)
+
+
+def test_cmake_fetches_the_headers_from_a_git_url(repository_url, from_clone, tmp_path):
+    commit = run("git", "rev-parse", "HEAD", folder=ROOT).strip()
+    finding = (
+        f"include(FetchContent)\nFetchContent_Declare(evenray GIT_REPOSITORY {repository_url} GIT_TAG {commit})\n"
+        "FetchContent_MakeAvailable(evenray)"
+    )
+    assert build_with_cmake(tmp_path, finding, "evenray::headers", HEADER_PROGRAM) == expected_point(from_clone)
+
+
+def test_the_library_has_a_soname_and_exports_only_its_own_names(from_archive):
+    folder = from_archive / "lib"
+    assert "soname: [libevenray_sampler.so.1]" in run("readelf", "-d", "libevenray_sampler.so", folder=folder)
+    names = run("nm", "-D", "--defined-only", "--format=just-symbols", "libevenray_sampler.so", folder=folder).split()
+    assert "evr_fill" in names
+    assert [name for name in names if not name.startswith("evr_")] == []
+
+
+def test_the_manual_page_holds_all_of_the_help(from_archive):
+    program = from_archive / "bin/evenray"
+    page = run("groff", "-man", "-Tascii", "-P-cbou", "-rHY=0", "share/man/man1/evenray.1", folder=from_archive)
+    commands = re.findall(r"^  (\w+)", run(program, "--help", folder=from_archive), re.MULTILINE)
+    assert "render" in commands
+    for command in commands:
+        text = re.sub("Usage:|Options:|`", "", run(program, command, "--help", folder=from_archive))
+        assert "".join(text.split()) in "".join(page.split())
+
+
+@pytest.mark.skipif(os.uname().machine != "x86_64", reason="AVX2 is x86-64's")
+def test_a_build_without_cpu_flags_runs_on_an_old_processor(from_archive, tmp_path):
+    (tmp_path / "sky.pbrt").write_text(FURNACE)
+    arguments = ["render", "sky.pbrt", "--resolution", "2x2", "--spp", 1, "-o", "sky.pfm"]
+    run("qemu-x86_64", "-cpu", "Nehalem", from_archive / "bin/evenray", *arguments, folder=tmp_path)
+    assert read_pfm(tmp_path / "sky.pfm").mean() == pytest.approx(1)
+
+
+@pytest.mark.skipif(shutil.which("qemu-x86_64") is None, reason="qemu-x86_64 is not installed")
+def test_a_build_for_avx2_says_so_on_an_old_processor():
+    program = Path(os.environ.get("EVENRAY", ROOT / "build/evenray"))
+    if b"AVX2 and FMA" not in program.read_bytes():
+        pytest.skip("the program was not built for AVX2")
+    command = ["qemu-x86_64", "-cpu", "Nehalem", program, "--version"]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert result.returncode == 3
+    assert "CPU_FLAGS=" in result.stderr
