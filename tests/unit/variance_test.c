@@ -17,7 +17,7 @@ typedef double Integrand(evr_float4 point, double shape);
 
 static double disk(evr_float4 point, double shape) {
     const double radius = 0.5 + 0.5 * shape;
-    return hypot(point.x, point.y) < radius ? 4 / (M_PI * radius * radius) : 0;
+    return hypotf(point.x, point.y) < radius ? 4 / (M_PI * radius * radius) : 0;
 }
 
 static double two_disks(evr_float4 point, double shape) {
@@ -73,7 +73,8 @@ static void in_four_dimensions_it_is_true_on_average_over_counts(void **state) {
         for (size_t index = 0; index < COUNT_OF(counts); index++) {
             sum += log(honesty(integrands[integrand], EVR_SAMPLER_OWEN, counts[index]));
         }
-        assert_near(sum, 0, log(1.4) * (double)COUNT_OF(counts));
+        const size_t count = COUNT_OF(counts);
+        assert_near(sum / (double)count, 0, log(1.4));
     }
 }
 
