@@ -121,7 +121,7 @@ typedef struct {
 
 // It reaches beyond the box by the padding, on both sides. Even a flat box gets steps above zero.
 static GridAxis grid_across(float low, float high) {
-    const double magnitude = fmax(fabs(low), fabs(high));
+    const double magnitude = maximum(fabsf(low), fabsf(high));
     const double extent = (double)high - low + 4 * FLT_EPSILON * magnitude + 1e-15;
     const uint32_t low_half = 0xffffU;
     const float step =
