@@ -43,8 +43,8 @@ int evr_fill_device(float *values, size_t capacity, const evr_fill_request *requ
     }
     if (device_can_reach(values)) {
         const size_t blocks = (fill_point_count(request) + threads - 1) / threads;
-        evr_fill_kernel < <<blocks<most_blocks ? blocks : most_blocks, threads, 0, (cudaStream_t)stream>>>(
-                              values, *request);
+        const unsigned grid = static_cast<unsigned>(blocks < most_blocks ? blocks : most_blocks);
+        evr_fill_kernel<<<grid, threads, 0, (cudaStream_t)stream>>>(values, *request);
         return cudaGetLastError() == cudaSuccess ? EVR_OK : EVR_DEVICE_FAILED;
     }
     cudaGetLastError(); // so that the next call does not report it
