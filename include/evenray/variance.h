@@ -124,6 +124,12 @@ EVR_VARIANCE_FUNCTION double evr_detail_tally_spread(const EvrTally *tally, unsi
     return contrast * contrast / (total * total - excess * excess);
 }
 
+/* That of the whole block. The next level has a say, because a sequence's levels are by turns better and
+ * worse. */
+EVR_VARIANCE_FUNCTION double evr_detail_tally_coarse_spread(const EvrTally *tally, unsigned count) {
+    return 0.65 * evr_detail_tally_spread(tally, count, 1) + 0.35 * evr_detail_tally_spread(tally, count, 2);
+}
+
 /* The functions below take a tally of the samples from index 0 up to `count`. */
 
 EVR_VARIANCE_FUNCTION double evr_tally_mean(const EvrTally *tally, unsigned count) {
@@ -134,7 +140,7 @@ EVR_VARIANCE_FUNCTION double evr_tally_mean(const EvrTally *tally, unsigned coun
 EVR_VARIANCE_FUNCTION void evr_trend_add(EvrTrend *trend, const EvrTally *tally, unsigned count,
                                          double weight) {
     const double fine = evr_detail_tally_spread(tally, count, 3) + evr_detail_tally_spread(tally, count, 4);
-    trend->coarse += (float)(weight * evr_detail_tally_spread(tally, count, 1));
+    trend->coarse += (float)(weight * evr_detail_tally_coarse_spread(tally, count));
     trend->fine += (float)(weight * fine / 2);
 }
 
@@ -147,12 +153,13 @@ EVR_VARIANCE_FUNCTION double evr_tally_variance(const EvrTally *tally, unsigned 
     }
     /* The variance of a block's mean over that of half the difference of its halves. Fitted to renders. */
     const double slowness = trend->fine > trend->coarse ? (double)trend->coarse / trend->fine : 1;
-    const double factor = 0.34 + 0.56 * slowness;
+    const double factor = 0.43 + 0.45 * slowness * slowness;
 
     /* The mean of the first `count` samples, in Haar wavelets: a level weighs as its overhang squared. */
     const double total = count;
     const unsigned long long whole = 1ULL << evr_detail_tally_log2(count);
-    const double doubled = factor / (1 + factor) * evr_detail_tally_spread(tally, count, 1) / (double)whole;
+    const double doubled =
+        factor / (1 + factor) * evr_detail_tally_coarse_spread(tally, count) / (double)whole;
     const double doubled_overhang = evr_detail_tally_overhang(count, 2 * whole);
     double variance = (factor * total * total + doubled_overhang * doubled_overhang) * doubled;
     for (int level = 1; level < EVR_TALLY_LEVELS && (whole >> level) > 0; level++) {
