@@ -47,7 +47,7 @@ typedef unsigned int evr_uint;
 
 /* ---- Types ---- */
 
-#define EVR_SAMPLER_EVEN 0U       /* the default: stratified in each pair and across each 16 dimensions */
+#define EVR_SAMPLER_EVEN 0U       /* the default: stratified in each pair and across each 8 dimensions */
 #define EVR_SAMPLER_BLUE_NOISE 1U /* the same in each pixel, and neighbours' errors cancel at low counts */
 #define EVR_SAMPLER_OWEN 2U       /* Sobol's first 4 dimensions, shuffled anew for each further 4 */
 #define EVR_SAMPLER_RANDOM 3U     /* independent numbers */
@@ -182,15 +182,13 @@ EVR_DETAIL_FUNCTION evr_uint evr_detail_sobol_3(evr_uint digits) {
     return evr_detail_step(digits, 1U, 0x92492492U);
 }
 
-/* One of the three matrices that tools/search/matrices.c found. They act on the first 16 digits. */
+/* One of the two matrices that tools/search/matrices.c found. They act on the first 16 digits. */
 EVR_DETAIL_FUNCTION evr_uint evr_detail_searched(evr_uint digits, evr_uint matrix) {
-    EVR_DETAIL_TABLE evr_uint masks[3][8] = {
+    EVR_DETAIL_TABLE evr_uint masks[2][8] = {
         {0x07000000U, 0x4f800000U, 0x7d400000U, 0xcfe00000U, 0x22500000U, 0x87c00000U, 0xc4d40000U,
          0x05880000U},
         {0xed000000U, 0x78800000U, 0xe4400000U, 0xa5000000U, 0x55100000U, 0xd4800000U, 0x65080000U,
          0x25500000U},
-        {0x3c000000U, 0x07000000U, 0x8e400000U, 0x16400000U, 0x64600000U, 0xeec00000U, 0x6fbc0000U,
-         0x5c340000U},
     };
     digits = evr_detail_step(digits, 8U, masks[matrix][0]);
     digits = evr_detail_step(digits, 7U, masks[matrix][1]);
@@ -202,15 +200,13 @@ EVR_DETAIL_FUNCTION evr_uint evr_detail_searched(evr_uint digits, evr_uint matri
     return evr_detail_step(digits, 1U, masks[matrix][7]);
 }
 
-/* The matrix U of one of a group's eight pairs has a factor for each bit of the pair's number. So every
- * aligned 4 or 8 dimensions are the first 4 or 8 with their samples in another order, and just as good.
- * Digits past the 16th shift the first ones by a hash that differs between pairs, so that pairs never fall
- * into step. */
+/* The matrix U of one of a group's four pairs has a factor for each bit of the pair's number. So dimensions 4
+ * to 7 are 0 to 3 with their samples in another order, and just as good. Digits past the 16th shift the first
+ * ones by a hash that differs between pairs, so that pairs never fall into step. */
 EVR_DETAIL_FUNCTION evr_uint evr_detail_pair_matrix(evr_uint digits, evr_uint pair) {
-    digits = (pair & 4U) == 0U ? digits : evr_detail_searched(digits, 2U);
     digits = (pair & 2U) == 0U ? digits : evr_detail_searched(digits, 1U);
     digits = (pair & 1U) == 0U ? digits : evr_detail_searched(digits, 0U);
-    return digits ^ (((digits & 0xffffU) * ((pair & 7U) * EVR_DETAIL_GOLDEN)) & 0xffff0000U);
+    return digits ^ (((digits & 0xffffU) * ((pair & 3U) * EVR_DETAIL_GOLDEN)) & 0xffff0000U);
 }
 
 /* ---- The samplers ---- */
@@ -242,7 +238,7 @@ EVR_DETAIL_FUNCTION evr_uint evr_detail_blue_shift(evr_sampler sampler, evr_uint
 
 EVR_DETAIL_FUNCTION evr_uint evr_detail_even_digits(evr_sampler sampler, evr_uint dimension) {
     const evr_uint pair = dimension >> 1;
-    const evr_uint digits = evr_detail_pair_matrix(evr_detail_shuffled_index(sampler, dimension >> 4), pair);
+    const evr_uint digits = evr_detail_pair_matrix(evr_detail_shuffled_index(sampler, dimension >> 3), pair);
     const evr_uint shift = sampler.kind == EVR_SAMPLER_BLUE_NOISE ? evr_detail_blue_shift(sampler, pair) : 0U;
     return (dimension & 1U) == 0U ? digits ^ (shift & 0xffff0000U)
                                   : evr_detail_pascal(digits) ^ (shift << 16);

@@ -21,9 +21,10 @@ extern "C" {
 
 /* What the functions return. After a failure nothing has been written. */
 #define EVR_OK 0
-#define EVR_BAD_ARGUMENT 1 /* a null pointer, an unknown kind or layout, or a range that runs past its end \
-                            */
-#define EVR_TOO_SMALL 2    /* `capacity` is below the number of values asked for */
+#define EVR_BAD_ARGUMENT                                                                                \
+    1                   /* a null pointer, an unknown kind or layout, or a range that runs past its end \
+                         */
+#define EVR_TOO_SMALL 2 /* `capacity` is below the number of values asked for */
 #define EVR_DEVICE_FAILED 3
 #define EVR_BUILT_WITHOUT_CUDA 4
 

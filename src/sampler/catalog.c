@@ -12,7 +12,7 @@
 const NamedSampler named_samplers[] = {
     {.name = "even",
      .kind = SAMPLER_EVEN,
-     .purpose = "the default: least error at any count; stratified across each 16 dimensions"},
+     .purpose = "the default: least error at any count; stratified across each 8 dimensions"},
     {.name = "blue-noise",
      .kind = SAMPLER_BLUE_NOISE,
      .purpose = "previews and denoising: `even`, with finer grain at 1 to 16 samples"},

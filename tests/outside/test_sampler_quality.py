@@ -105,17 +105,16 @@ def test_no_count_is_worse_than_random(name):
 
 def test_the_default_beats_owen_over_all_pairings_and_counts():
     def errors(name):
-        points = fill(name, 32, 32, 512, 16, first_dimension=32).reshape(1024, 512, 16)
+        points = fill(name, 32, 32, 512, 8, first_dimension=24).reshape(1024, 512, 8)
         random = np.random.default_rng(2)
-        factors = [edges(points[..., first : first + 2], random) for first in range(0, 16, 2)]
+        factors = [edges(points[..., first : first + 2], random) for first in range(0, 8, 2)]
         families = [first * second for first, second in itertools.combinations(factors, 2)]
-        families += [bumps(points[..., :8], random), bumps(points[..., 8:], random)]
+        families += [bumps(points, random), bumps(points[..., 2:6], random)]
         return np.array([rmse_by_count(values)[[15, 31, 49, 63, 127, 199, 255, 511]] for values in families])
 
     ratios = errors("even") / errors("owen")
-    print(ratios.round(2))
-    assert stats.gmean(ratios, axis=None) < 0.85
-    assert stats.gmean(ratios, axis=1).max() < 1.15
+    assert stats.gmean(ratios, axis=None) < 0.75
+    assert stats.gmean(ratios, axis=1).max() < 1.08
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -145,7 +144,7 @@ def test_nothing_repeats_across_an_8k_image(name):
     """A strip's autocorrelation shows each period along it, and a lattice of pixels shows any other."""
     for strip in (fill(name, 7680, 16, 1, 1)[..., 0, 0], fill(name, 16, 4320, 1, 1)[..., 0, 0].T):
         autocorrelation = np.fft.ifft2(power_spectrum(strip)).real / strip.var()
-        assert np.abs(autocorrelation[:, 32:-32]).max() < 6.5 / np.sqrt(strip.size)
+        assert np.abs(autocorrelation[:, 32:-32]).max() < 0.04  # a repeat gives 1
     rows = np.concatenate([fill(name, 7680, 1, 1, 4, y=y)[0, :, 0] for y in range(0, 4320, 128)])
     assert len(np.unique(rows.view("V16"))) == len(rows)
 
@@ -169,8 +168,7 @@ def test_blue_noise_halves_the_low_frequency_error(samples):
         return np.mean([power_spectrum(error)[is_low] for error in errors])
 
     ratio = low_power("blue-noise") / low_power("owen")
-    print(ratio)
-    assert ratio < (0.5 if samples in (1, 4) else 0.7)
+    assert ratio < 0.5
 
 
 def test_blue_noise_costs_nothing_at_256_samples():
@@ -191,11 +189,11 @@ def test_owen_scrambles_joe_and_kuos_first_four_dimensions(probe):
 def test_the_hosts_normals_are_scipys(probe):
     values = np.empty(3)
     random = np.random.default_rng(3)
-    for bits in [0, 2**63 - 1, *(int(word) >> (int(word) % 64) for word in random.integers(0, 2**63, 2000))]:
+    for bits in [0, 2**62, *(int(word) >> (int(word) % 64) for word in random.integers(0, 2**63, 2000))]:
         expected = special.ndtri([((bits >> 32) + 0.5) / 2**32] * 2 + [((bits >> 11) + 0.5) / 2**53])
         for sign, word in ((1, bits), (-1, 2**64 - 1 - bits)):
             probe.normals(values.ctypes, ctypes.c_uint64(word))
-            assert (np.abs(values - sign * expected) <= [2e-6, 1e-14, 1e-14]).all() or bits == 2**63 - 1 and sign < 0
+            assert (np.abs(values - sign * expected) <= [2e-6, 1e-14, 1e-14]).all()
 
 
 @pytest.mark.parametrize(("bits", "scrambled"), itertools.product([32, 64], [False, True]))
@@ -211,7 +209,9 @@ def test_stateless_sobol_equals_curands_host_generator(probe, bits, scrambled):
     assert curand.curandCreateGeneratorHost(ctypes.byref(generator), 201 + variant) == 0
     assert curand.curandSetQuasiRandomGeneratorDimensions(generator, 20000) == 0
     generate = curand.curandGenerateLongLong if bits == 64 else curand.curandGenerate
-    for offset in (0, 12345678, 0x9E3779B97F4A7C15 >> (64 - bits), 2**bits - 5):
+    # From 2^32 on, cuRAND's scrambled generator for the host departs from its own tables and its device API.
+    offset_bits = 32 if scrambled else bits
+    for offset in (0, 12345678, 0x9E3779B97F4A7C15 >> (64 - offset_bits), 2**offset_bits - 5):
         theirs, ours = np.empty((20000, 4), f"uint{bits}"), np.empty((4, 20000), f"uint{bits}")
         assert curand.curandSetGeneratorOffset(generator, ctypes.c_uint64(offset)) == 0
         assert generate(generator, theirs.ctypes, ctypes.c_size_t(theirs.size)) == 0

@@ -87,7 +87,7 @@ static void the_default_is_stratified_across_pairs(void **state) {
 // The matrices were searched for 16 digits. Later blocks must not fall on the first block's points.
 static void pairs_go_on_mixing_after_65536_samples(void **state) {
     Points *points = *state;
-    for (uint32_t other = 2; other < 16; other += 2) {
+    for (uint32_t other = 2; other < 8; other += 2) {
         uint32_t partner[MOST_POINTS];
         draw_points(points, some_pixel(EVR_SAMPLER_EVEN, other), 0, MOST_BITS, 0, other);
         for (uint32_t point = 0; point < MOST_POINTS; point++) {

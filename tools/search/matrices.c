@@ -1,9 +1,8 @@
-// Searches for the default sampler's three matrices, and prints the table of evr_detail_searched().
+// Searches for the default sampler's two matrices, and prints the table of evr_detail_searched().
 //
-// Matrix 0 makes a second pair from the first, matrix 1 a second 4D group, and matrix 2 a second 8D group.
-// Each is found by a beam search, a column at a time. The cost is the sum of the logarithms of exact
-// variances (owen_variance.h) at each power of two of samples, on products of edges and smooth functions. It
-// takes a minute or two.
+// Matrix 0 makes a second pair from the first, and matrix 1 a second 4D group. Each is found by a beam
+// search, a column at a time. The cost is the sum of the logarithms of exact variances (owen_variance.h) at
+// each power of two of samples, on products of edges and smooth functions. It takes about a minute.
 #include "owen_variance.h"
 
 #include <evenray/sampler.h>
@@ -13,14 +12,14 @@
 #include <string.h>
 
 enum {
-    MATRICES = 3,
+    MATRICES = 2,
     PAIRS = 1 << MATRICES,
     STEPS = 8,
     CHOICES = 1 << STEPS,
     COLUMNS = 16,
     MAIN_COLUMNS = 10,                // up to 1,024 samples; these are settled before the rest is looked at
     MOST_POINTS = 1 << (COLUMNS - 1), // that a column adds
-    MOST_TERMS = 48,
+    MOST_TERMS = 9,
     WIDEST_BEAM = 32768,
     LATE_BEAM = 3,
 };
@@ -36,7 +35,7 @@ typedef struct {
 
 // Matrix 0 has the hardest rival, Sobol's first four dimensions, and most easily falls behind it late in the
 // search.
-static const Goal goals[MATRICES] = {{21, 10, 0.15, 2}, {17, 1, 0.3, 1}, {13, 4, 0.5, 1}};
+static const Goal goals[MATRICES] = {{21, 10, 0.15, 2}, {17, 1, 0.3, 1}};
 
 static const double least_variance = 1e-15; // below this, rounding decides
 
@@ -79,10 +78,10 @@ static void add_pairing(Search *search, int first, int second, const Covariance 
     term->factors[second] = kind;
 }
 
-static void add_run(Search *search, int first, int count, double weight) {
+static void add_whole(Search *search, double weight) {
     Term *term = &search->terms[search->term_count++];
     *term = (Term){.weight = weight};
-    for (int pair = first; pair < first + count; pair++) {
+    for (int pair = 0; pair < PAIRS; pair++) {
         term->factors[pair] = &search->slope;
     }
 }
@@ -101,10 +100,7 @@ static void choose_terms(Search *search) {
         }
     }
     if (search->matrix == 1) {
-        add_run(search, 0, 4, 20);
-    } else if (search->matrix == 2) {
-        add_run(search, 2, 4, 10);
-        add_run(search, 0, 6, 10);
+        add_whole(search, 20);
     }
 }
 
