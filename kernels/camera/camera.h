@@ -56,10 +56,9 @@ KERNEL Ray camera_local_ray(const Camera *camera, Vec2 point, Vec2 lens_sample) 
 KERNEL CameraRay camera_ray(const Camera *camera, uint32_t x, uint32_t y, Vec2 pixel_sample, Vec2 lens_sample,
                             float time) {
     const PixelFilter *filter = &camera->filter;
-    const FilterSample across = filter_sample_axis(filter->warp, &filter->across, pixel_sample.x);
-    const FilterSample down = filter_sample_axis(filter->warp, &filter->down, pixel_sample.y);
-    const float raster_x = (float)x + 0.5F + across.offset * filter->radius.x;
-    const float raster_y = (float)y + 0.5F + down.offset * filter->radius.y;
+    const FilterSample in_pixel = filter_sample(filter, pixel_sample);
+    const float raster_x = (float)x + 0.5F + in_pixel.offset.x * filter->radius.x;
+    const float raster_y = (float)y + 0.5F + in_pixel.offset.y * filter->radius.y;
     const Vec2 point = make_vec2(camera->corner.x + raster_x * camera->pixel_size.x,
                                  camera->corner.y + raster_y * camera->pixel_size.y);
     const Ray local = camera_local_ray(camera, point, lens_sample);
@@ -70,7 +69,7 @@ KERNEL CameraRay camera_ray(const Camera *camera, uint32_t x, uint32_t y, Vec2 p
     }
     const CameraRay result = {{transform_point(&to_world, local.origin),
                                normalize(transform_vector(&to_world, local.direction)), INFINITY, time},
-                              across.weight * down.weight};
+                              in_pixel.weight};
     return result;
 }
 

@@ -15,6 +15,7 @@ typedef enum {
     FILTER_WARP_BOX,
     FILTER_WARP_TRIANGLE,
     FILTER_WARP_TABLE,
+    FILTER_WARP_SIGNED, // for a filter with negative lobes
 } FilterWarp;
 
 enum {
@@ -24,13 +25,21 @@ enum {
 // Takes the triangle filter's offsets, from 0 to 1, to another filter's, by equal steps of the former.
 typedef struct {
     float offsets[FILTER_SEGMENTS + 1];
-    float weights[FILTER_SEGMENTS]; // 1 unless the filter has negative lobes
+    float shares[2][FILTER_SEGMENTS + 1]; // of the positive lobes, and of the negative, up to each offset
 } FilterTable;
+
+// Where a filter, the product of two tables, has one sign.
+typedef struct {
+    float probability;
+    float weight;
+    float positive_across_share;
+} FilterPart;
 
 typedef struct {
     FilterWarp warp;
     Vec2 radius;
     FilterTable across, down;
+    FilterPart positive, negative;
 } PixelFilter;
 
 // A plain value with no pointers, which travels with each pass.

@@ -6,7 +6,8 @@
 #define FOOTPRINT_IN_PIXELS 0.125F
 
 enum {
-    FILTER_INTEGRATION_STEPS = 2048
+    FILTER_INTEGRATION_STEPS = 2048,
+    FILTER_SIGN_STRATA = 16,
 };
 
 static double sinc(double x) {
@@ -39,9 +40,23 @@ static double share_of_segments(int segments) {
     return 1 - rest * rest;
 }
 
-// Puts the segments' ends where the integral of |f| reaches their shares. Each weight is the segment's share
-// of the integral of f over its share of the samples. A filter with no positive integral samples the centre.
-static FilterTable tabulate_filter(const Filter *filter, float radius) {
+// Of the segments whose integrals have each sign, as shares of the filter's integral. They differ by 1.
+typedef struct {
+    double positive, negative;
+} LobeSizes;
+
+// Turns running sums into shares, and returns the whole.
+static double normalize_shares(float *shares) {
+    const float whole = shares[FILTER_SEGMENTS];
+    for (int end = 0; end <= FILTER_SEGMENTS; end++) {
+        shares[end] = whole > 0 ? shares[end] / whole : (float)end / FILTER_SEGMENTS;
+    }
+    return whole;
+}
+
+// Puts the segments' ends where the integral of |f| reaches their shares. A filter with no positive integral
+// samples the centre. `table` starts zeroed.
+static LobeSizes tabulate_filter(const Filter *filter, float radius, FilterTable *table) {
     double values[FILTER_INTEGRATION_STEPS];
     double total = 0;
     double total_size = 0;
@@ -50,16 +65,11 @@ static FilterTable tabulate_filter(const Filter *filter, float radius) {
         total += values[step];
         total_size += fabs(values[step]);
     }
-    FilterTable table = {0};
     int step = 0;
     double integral = 0;
     double size_integral = 0;
     double integral_at_start = 0;
-    for (int segment = 0; segment < FILTER_SEGMENTS; segment++) {
-        table.weights[segment] = 1;
-        if (!(total > 0)) {
-            continue;
-        }
+    for (int segment = 0; segment < FILTER_SEGMENTS && total > 0; segment++) {
         const double goal = total_size * share_of_segments(segment + 1);
         for (; step + 1 < FILTER_INTEGRATION_STEPS && size_integral + fabs(values[step]) < goal; step++) {
             integral += values[step];
@@ -67,23 +77,39 @@ static FilterTable tabulate_filter(const Filter *filter, float radius) {
         }
         const double part = fmin((goal - size_integral) / fabs(values[step]), 1);
         const double integral_at_end = integral + part * values[step];
-        const double share = share_of_segments(segment + 1) - share_of_segments(segment);
-        table.offsets[segment + 1] = (float)((step + part) / FILTER_INTEGRATION_STEPS);
-        table.weights[segment] = (float)((integral_at_end - integral_at_start) / (total * share));
+        const double share = (integral_at_end - integral_at_start) / total;
+        table->offsets[segment + 1] = (float)((step + part) / FILTER_INTEGRATION_STEPS);
+        table->shares[0][segment + 1] = table->shares[0][segment] + (float)fmax(share, 0);
+        table->shares[1][segment + 1] = table->shares[1][segment] + (float)fmax(-share, 0);
         integral_at_start = integral_at_end;
     }
-    return table;
+    normalize_shares(table->shares[0]);
+    const double negative = normalize_shares(table->shares[1]);
+    return (LobeSizes){1 + negative, negative};
+}
+
+// The chance of a negative weight is rounded to whole strata, and the weights make up for that.
+static void split_by_sign(LobeSizes across, LobeSizes down, PixelFilter *filter) {
+    const double negative = across.positive * down.negative + across.negative * down.positive;
+    const double positive = 1 + negative;
+    const double strata = fmax(1, round(FILTER_SIGN_STRATA * negative / (positive + negative)));
+    const double chance = strata / FILTER_SIGN_STRATA;
+    filter->warp = FILTER_WARP_SIGNED;
+    filter->positive =
+        (FilterPart){1 - chance, positive / (1 - chance), across.positive * down.positive / positive};
+    filter->negative = (FilterPart){chance, -negative / chance, across.positive * down.negative / negative};
 }
 
 static PixelFilter compile_filter(const Filter *filter) {
     PixelFilter compiled = {.warp = FILTER_WARP_TABLE, .radius = filter->radius};
-    if (filter->kind == FILTER_BOX) {
-        compiled.warp = FILTER_WARP_BOX;
-    } else if (filter->kind == FILTER_TRIANGLE) {
-        compiled.warp = FILTER_WARP_TRIANGLE;
-    } else {
-        compiled.across = tabulate_filter(filter, filter->radius.x);
-        compiled.down = tabulate_filter(filter, filter->radius.y);
+    if (filter->kind == FILTER_BOX || filter->kind == FILTER_TRIANGLE) {
+        compiled.warp = filter->kind == FILTER_BOX ? FILTER_WARP_BOX : FILTER_WARP_TRIANGLE;
+        return compiled;
+    }
+    const LobeSizes across = tabulate_filter(filter, filter->radius.x, &compiled.across);
+    const LobeSizes down = tabulate_filter(filter, filter->radius.y, &compiled.down);
+    if (across.negative > 0 || down.negative > 0) {
+        split_by_sign(across, down, &compiled);
     }
     return compiled;
 }

@@ -71,24 +71,35 @@ static void spherical_cameras_have_their_poles_along_y(void **state) {
     assert_vector(corner_ray(&square, 9, 3, 0).direction, corner_ray(&square, 7, 5, 0).direction, 1e-6);
 }
 
-// The weighted share of a filter's samples between the centre and `offset` radii, doubled.
-static double sampled_share(FilterKind kind, float radius, double offset) {
+static PixelFilter filter_of(FilterKind kind, float radius_across, float radius_down) {
     View view = view_default();
     view.filter.kind = kind;
-    view.filter.radius = make_vec2(1, radius);
-    const PixelFilter filter = compile_camera(&view).filter;
-    const int count = 20000;
+    view.filter.radius = make_vec2(radius_across, radius_down);
+    return compile_camera(&view).filter;
+}
+
+// The weighted share of a filter's samples that are within these offsets of the centre, in radii.
+static double share_within(const PixelFilter *filter, double across, double down) {
+    const int count = 28657; // a Fibonacci lattice
     double sum = 0;
-    float last = -1;
-    for (int index = 0; index <= count; index++) {
-        const FilterSample sample =
-            filter_sample_axis(filter.warp, &filter.down, minimum((float)index / count, ALMOST_ONE));
-        assert_true(sample.offset >= last && sample.offset <= 1);
-        assert_true(kind >= FILTER_MITCHELL || fabsf(sample.weight - 1) < 1e-5F);
-        sum += fabsf(sample.offset) <= offset ? sample.weight : 0;
-        last = sample.offset;
+    for (int index = 0; index < count; index++) {
+        const Vec2 point = make_vec2((index + 0.5) / count, (index * 17711 % count + 0.5) / count);
+        const FilterSample sample = filter_sample(filter, point);
+        sum += fabsf(sample.offset.x) <= across && fabsf(sample.offset.y) <= down ? sample.weight : 0;
     }
     return sum / count;
+}
+
+static double sampled_share(FilterKind kind, float radius, double offset) {
+    const PixelFilter filter = filter_of(kind, 1, radius);
+    float last = -1;
+    for (int index = 0; index <= 1000 && kind < FILTER_MITCHELL; index++) {
+        const FilterSample sample =
+            filter_sample(&filter, make_vec2(0, minimum(index / 1000.0F, ALMOST_ONE)));
+        assert_true(sample.offset.y >= last && sample.offset.y <= 1 && sample.weight == 1);
+        last = sample.offset.y;
+    }
+    return share_within(&filter, 1, offset);
 }
 
 static double gaussian_integral(double x, double radius) {
@@ -118,6 +129,26 @@ static void negative_lobes_get_negative_weights(void **state) {
     assert_near(sampled_share(FILTER_SINC, 4, 0.25), 1.12935, 0.01);
     assert_near(sampled_share(FILTER_SINC, 4, 0.5), 0.95276, 0.01);
     assert_near(sampled_share(FILTER_SINC, 4, 1), 1, 1e-3);
+    const PixelFilter square = filter_of(FILTER_SINC, 4, 4);
+    assert_near(share_within(&square, 0.25, 0.5), 1.12935 * 0.95276, 0.015);
+    assert_near(share_within(&square, 0.25, 0.25), 1.12935 * 1.12935, 0.02);
+}
+
+static void sixteen_stratified_weights_sum_to_sixteen(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    for (int trial = 0; trial < 40; trial++) {
+        const PixelFilter filter = filter_of(trial % 2 ? FILTER_SINC : FILTER_MITCHELL,
+                                             8 * random_float(&seed), 8 * random_float(&seed));
+        double sum = 0;
+        for (int stratum = 0; stratum < 16; stratum++) {
+            const Vec2 point = make_vec2((stratum + 0.99F * random_float(&seed)) / 16, random_float(&seed));
+            const FilterSample sample = filter_sample(&filter, point);
+            assert_true(fabsf(sample.offset.x) <= 1 && fabsf(sample.offset.y) <= 1);
+            sum += sample.weight;
+        }
+        assert_near(sum, 16, 1e-5);
+    }
 }
 
 static void a_filter_with_no_width_samples_the_centre(void **state) {
@@ -201,6 +232,7 @@ int main(void) {
         cmocka_unit_test(spherical_cameras_have_their_poles_along_y),
         cmocka_unit_test(filters_are_sampled_in_order_and_in_proportion),
         cmocka_unit_test(negative_lobes_get_negative_weights),
+        cmocka_unit_test(sixteen_stratified_weights_sum_to_sixteen),
         cmocka_unit_test(a_filter_with_no_width_samples_the_centre),
         cmocka_unit_test(motion_turns_evenly_and_by_the_shorter_way),
         cmocka_unit_test(any_motion_starts_and_ends_where_it_should),
