@@ -109,7 +109,7 @@ enum {
     TEXTURE_GRAPH_SIZE_LIMIT = 1024,
 };
 
-// Floats are linear, finite and not negative.
+// Floats are linear and finite, and negative only in a float texture.
 enum {
     TEXELS_GREY = 1 << 0,      // one channel; else red, green, blue and one that is unused
     TEXELS_FLOAT = 1 << 1,     // else bytes

@@ -5,6 +5,7 @@
 
 #include "base/threads.h"
 #include "compile/compile.h"
+#include "compile/displace.h"
 #include "import/import.h"
 #include "lab/text.h"
 
@@ -208,8 +209,12 @@ int command_info(int count, char **arguments) {
     Error error = {0};
     Summary summary;
     bool done = import_scene(path, thread_count, &scene, &warnings, &error) &&
+                displace_meshes(&scene, thread_count, &error) &&
                 scene_reframe(&scene, &reframing, thread_count, &error) &&
                 summarize(&scene, thread_count, &summary, &error);
+    if (done) {
+        scene_warn_of_texels(&scene, &warnings);
+    }
     report_warnings(&warnings);
     if (done && as_json) {
         done = print_json(&scene.view, &summary, &warnings, &error);

@@ -41,7 +41,7 @@ static float decoded(const TexelSource *source, float value) {
     if (source->encoding != ENCODING_LINEAR) {
         value = source->encoding == ENCODING_SRGB ? srgb_decode(value) : powf(value, source->gamma);
     }
-    return value > 0 && value < INFINITY ? value : 0;
+    return isfinite(value) && (value > 0 || source->is_signed) ? value : 0;
 }
 
 static inline float channel_value(const Preparation *job, size_t index) {
@@ -203,7 +203,7 @@ static void enlarge_rows(const Preparation *job, size_t first_row, size_t count,
         for (size_t x = 0; x < width; x++) {
             const float sum = down.weights[0] * wide[0][x] + down.weights[1] * wide[1][x] +
                               down.weights[2] * wide[2][x] + down.weights[3] * wide[3][x];
-            rows[row * width + x] = clamp(sum, 0, FLT_MAX);
+            rows[row * width + x] = clamp(sum, source->is_signed ? -FLT_MAX : 0, FLT_MAX);
         }
     }
 }

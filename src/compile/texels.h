@@ -11,6 +11,7 @@ typedef struct {
     TextureChannel channel;   // CHANNEL_ALPHA_OR_MEAN is the mean here
     TextureEncoding encoding; // never ENCODING_OF_FILE
     float gamma;
+    bool is_signed; // heights may be negative, and colours not
     bool has_levels;
     bool repeats_across, repeats_down; // matter only with levels
 } TexelSource;

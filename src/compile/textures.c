@@ -20,6 +20,7 @@ typedef struct {
     TexelSource source;
     uint32_t first_grid;
     uint32_t level_count;
+    uint32_t earlier; // 1 + the index of the last one before it of the same image, or 0
 } PreparedImage;
 
 typedef struct {
@@ -27,6 +28,7 @@ typedef struct {
     GraphFacts *facts;
     ImageLookup *lookups;
     ARRAY(PreparedImage) images;
+    uint32_t *latest; // for each of the scene's images, as PreparedImage.earlier
     ARRAY(TexelGrid) grids;
     size_t image_blocks, level_blocks;
     uint8_t *image_texels, *level_texels;
@@ -104,6 +106,7 @@ static TexelSource texel_source(const Image *image, const Texture *texture, bool
         source.encoding = image->is_encoded ? ENCODING_SRGB : ENCODING_LINEAR;
     }
     source.gamma = source.encoding == ENCODING_GAMMA ? texture->gamma : 0;
+    source.is_signed = texture->channel != CHANNEL_COLOR && !image->is_encoded;
     source.has_levels = is_bump && source.channel != CHANNEL_COLOR;
     source.repeats_across = source.has_levels && texture->wrap_s == WRAP_REPEAT;
     source.repeats_down = source.has_levels && texture->wrap_t == WRAP_REPEAT;
@@ -112,8 +115,8 @@ static TexelSource texel_source(const Image *image, const Texture *texture, bool
 
 static bool sources_agree(const TexelSource *a, const TexelSource *b) {
     return a->image == b->image && a->channel == b->channel && a->encoding == b->encoding &&
-           a->gamma == b->gamma && a->has_levels == b->has_levels && a->repeats_across == b->repeats_across &&
-           a->repeats_down == b->repeats_down;
+           a->gamma == b->gamma && a->is_signed == b->is_signed && a->has_levels == b->has_levels &&
+           a->repeats_across == b->repeats_across && a->repeats_down == b->repeats_down;
 }
 
 static uint32_t next_power_of_two(uint32_t size) {
@@ -152,16 +155,19 @@ static bool plan_grids(TextureBuild *build, PreparedImage *prepared, Error *erro
     }
 }
 
-static const PreparedImage *find_or_plan_image(TextureBuild *build, TexelSource source, Error *error) {
-    for (size_t index = 0; index < build->images.count; index++) {
-        if (sources_agree(&build->images.items[index].source, &source)) {
-            return &build->images.items[index];
+static const PreparedImage *find_or_plan_image(TextureBuild *build, uint32_t image, TexelSource source,
+                                               Error *error) {
+    for (uint32_t number = build->latest[image]; number > 0;
+         number = build->images.items[number - 1].earlier) {
+        if (sources_agree(&build->images.items[number - 1].source, &source)) {
+            return &build->images.items[number - 1];
         }
     }
-    PreparedImage prepared = {.source = source};
+    PreparedImage prepared = {.source = source, .earlier = build->latest[image]};
     if (!plan_grids(build, &prepared, error) || !ARRAY_PUSH(&build->images, prepared, error)) {
         return NULL;
     }
+    build->latest[image] = (uint32_t)build->images.count;
     return &build->images.items[build->images.count - 1];
 }
 
@@ -169,7 +175,7 @@ static bool plan_image_lookup(TextureBuild *build, size_t index, Error *error) {
     const Texture *texture = &build->scene->textures.items[index];
     const Image *image = &build->scene->images.items[texture->image].pixels;
     const TexelSource source = texel_source(image, texture, build->facts[index].is_bump);
-    const PreparedImage *prepared = find_or_plan_image(build, source, error);
+    const PreparedImage *prepared = find_or_plan_image(build, texture->image, source, error);
     if (!prepared) {
         return false;
     }
@@ -296,11 +302,13 @@ bool compile_textures(CompiledScene *compiled, int thread_count, Error *error) {
     TextureBuild build = {.scene = scene};
     build.lookups = new_table(compiled, &tables->lookups, count, sizeof *build.lookups, error);
     build.facts = build.lookups ? memory_allocate(count, sizeof *build.facts, error) : NULL;
+    build.latest = build.facts ? memory_allocate(scene->images.count, sizeof *build.latest, error) : NULL;
     const bool succeeded =
-        build.facts && plan_lookups(&build, &compiled->tables.features, error) &&
+        build.latest && plan_lookups(&build, &compiled->tables.features, error) &&
         add_texels(compiled, &build, thread_count, error) && add_byte_values(compiled, error) &&
         compiled_borrow(compiled, &tables->textures, scene->textures.items, count * sizeof(Texture), error);
     free(build.facts);
+    free(build.latest);
     free(build.images.items);
     free(build.grids.items);
     return succeeded;

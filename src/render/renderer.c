@@ -2,6 +2,7 @@
 
 #include "base/threads.h"
 #include "compile/compile.h"
+#include "compile/displace.h"
 #include "compile/wide_tree.h"
 #include "import/import.h"
 #include "sampler/catalog.h"
@@ -19,9 +20,13 @@ typedef struct {
 static bool prepare_scene(Renderer *renderer, const RendererSource *source, Error *error) {
     const int threads = source->device.thread_count;
     Scene *scene = &renderer->scene;
-    return import_scene(source->path, threads, scene, &renderer->warnings, error) &&
-           (!source->edit || source->edit(source->edit_context, scene, &renderer->warnings, error)) &&
-           compile_scene(scene, threads, &renderer->compiled, error);
+    if (!import_scene(source->path, threads, scene, &renderer->warnings, error) ||
+        !displace_meshes(scene, threads, error) ||
+        (source->edit && !source->edit(source->edit_context, scene, &renderer->warnings, error))) {
+        return false;
+    }
+    scene_warn_of_texels(scene, &renderer->warnings);
+    return compile_scene(scene, threads, &renderer->compiled, error);
 }
 
 // A device that is still starting is a card, and so will want the wide tree.

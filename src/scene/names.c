@@ -1,5 +1,5 @@
 // A hash table from the names in a scene to numbers, with linear probing.
-#include "import/pbrt/names.h"
+#include "scene/names.h"
 
 #include <string.h>
 #include <zlib.h>

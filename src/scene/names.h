@@ -1,6 +1,6 @@
 // A hash table from the names in a scene to numbers.
-#ifndef IMPORT_PBRT_NAMES_H
-#define IMPORT_PBRT_NAMES_H
+#ifndef SCENE_NAMES_H
+#define SCENE_NAMES_H
 
 #include "base/memory.h"
 #include "kernels/platform.h"

@@ -14,6 +14,11 @@ void scene_free(Scene *scene) {
         free(image->encoded);
         image_free(&image->pixels);
     }
+    for (size_t index = 0; index < scene->displaced_meshes.count; index++) {
+        triangles_free(&scene->displaced_meshes.items[index].triangles);
+    }
+    names_free(&scene->image_paths);
+    free(scene->displaced_meshes.items);
     free(scene->vertices.items);
     free(scene->vertex_colors.items);
     free(scene->primitives.items);
@@ -109,19 +114,33 @@ LightSource light_source_default(LightSourceKind kind) {
 }
 
 bool scene_name_image(Scene *scene, const char *path, const char *named_at, uint32_t *index, Error *error) {
-    for (*index = 0; *index < scene->images.count; ++*index) {
-        const char *known = scene->images.items[*index].path;
-        if (known && strcmp(known, path) == 0) {
-            return true;
-        }
+    *index = names_find(&scene->image_paths, path);
+    if (*index != NONE) {
+        return true;
     }
-    if (!ARRAY_PUSH(&scene->images, (SceneImage){0}, error)) {
+    *index = (uint32_t)scene->images.count;
+    if (!ARRAY_PUSH(&scene->images, (SceneImage){0}, error) ||
+        !names_set(&scene->image_paths, path, *index, error)) {
         return false;
     }
     SceneImage *image = &scene->images.items[*index];
     image->path = memory_print(error, "%s", path);
     image->named_at = named_at ? memory_print(error, "%s", named_at) : NULL;
     return image->path && (image->named_at || !named_at);
+}
+
+static void inspect_texels(SceneImage *image) {
+    const float rounding = 1e-3F; // lossy compression and changes of primaries leave this much below 0
+    const Image *pixels = &image->pixels;
+    const size_t count = pixels->floats ? image_pixel_count(pixels) * pixels->channels : 0;
+    bool has_non_finite = false;
+    bool has_negative = false;
+    for (size_t index = 0; index < count; index++) {
+        has_non_finite |= !isfinite(pixels->floats[index]);
+        has_negative |= pixels->floats[index] < -rounding;
+    }
+    image->has_non_finite = has_non_finite;
+    image->has_negative = has_negative;
 }
 
 static bool read_image(void *context, size_t index, Error *error) {
@@ -134,10 +153,37 @@ static bool read_image(void *context, size_t index, Error *error) {
                        : image_read(image->path, &image->pixels, error);
     if (!read && image->named_at) {
         error_prepend(error, "%s: ", image->named_at);
+    } else if (read) {
+        inspect_texels(image);
     }
     return read;
 }
 
 bool scene_read_images(Scene *scene, int thread_count, Error *error) {
     return parallel_try(thread_count, scene->images.count, read_image, scene, error);
+}
+
+static void warn_of_image(const SceneImage *image, bool is_color, Warnings *warnings) {
+    if (image->has_non_finite) {
+        warn(warnings, "texels not finite", "%s has NaN or infinite values, which are taken as 0",
+             image->path);
+    } else if (image->has_negative && is_color) {
+        warn(warnings, "negative texels", "%s has negative values in sRGB, which are taken as 0",
+             image->path);
+    }
+}
+
+void scene_warn_of_texels(const Scene *scene, Warnings *warnings) {
+    for (size_t index = 0; index < scene->textures.count; index++) {
+        const Texture *texture = &scene->textures.items[index];
+        if (texture->kind == TEXTURE_IMAGE) {
+            warn_of_image(&scene->images.items[texture->image], texture->channel == CHANNEL_COLOR, warnings);
+        }
+    }
+    for (size_t index = 0; index < scene->lights.count; index++) {
+        const uint32_t image = scene->lights.items[index].image;
+        if (image != NONE) {
+            warn_of_image(&scene->images.items[image], true, warnings);
+        }
+    }
 }

@@ -8,6 +8,8 @@
 #include "kernels/geometry/tables.h"
 #include "kernels/material/tables.h"
 #include "kernels/medium/tables.h"
+#include "scene/names.h"
+#include "scene/triangles.h"
 #include "scene/view.h"
 
 // What makes a mesh glow. Only meshes of the world object do.
@@ -55,7 +57,16 @@ typedef struct {
     void *encoded;
     size_t encoded_size;
     Image pixels;
+    bool has_non_finite, has_negative; // values, as read from its file
 } SceneImage;
+
+// A mesh that is not yet among the others, because a texture has to move its vertices first.
+typedef struct {
+    Triangles triangles; // with normals and uvs
+    Transform to_world;
+    Mesh mesh;
+    FloatSlot height;
+} DisplacedMesh;
 
 // World space is the file's, moved so that `origin` is at zero. Importers put the camera there, because
 // floats are finest near zero. Every position and transform here is in that moved space.
@@ -70,9 +81,11 @@ typedef struct {
     ARRAY(Quadric) quadrics;
     ARRAY(Instance) instances;
     ARRAY(Motion) motions;
-    uint32_t object_count; // with the world
+    uint32_t object_count;                 // with the world
+    ARRAY(DisplacedMesh) displaced_meshes; // none after displace_meshes()
 
     ARRAY(SceneImage) images;
+    Names image_paths;
     ARRAY(Texture) textures;
     ARRAY(Material) materials;
     ARRAY(Emitter) emitters;
@@ -95,5 +108,8 @@ bool scene_name_image(Scene *scene, const char *path, const char *named_at, uint
 
 // Decodes each image that has no pixels yet.
 bool scene_read_images(Scene *scene, int thread_count, Error *error);
+
+// Of the values in images that are taken as 0.
+void scene_warn_of_texels(const Scene *scene, Warnings *warnings);
 
 #endif

@@ -7,15 +7,6 @@ static const float LARGEST_COORDINATE = 1e12F;
 // Embree takes at most 16 GB of vertices.
 static const size_t ITEM_LIMIT = 500000000;
 
-void triangles_free(Triangles *triangles) {
-    free(triangles->positions);
-    free(triangles->normals);
-    free(triangles->uvs);
-    free(triangles->colors);
-    free(triangles->indices);
-    *triangles = (Triangles){0};
-}
-
 static bool is_in_range(Vec3 point) {
     return is_finite(point) && largest_component(absolute(point)) < LARGEST_COORDINATE;
 }

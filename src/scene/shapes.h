@@ -4,20 +4,6 @@
 
 #include "scene/scene.h"
 
-// Triangles as a file gives them. `normals`, `uvs` and `colors` may be NULL. Every index is below
-// `vertex_count`.
-typedef struct {
-    Vec3 *positions;
-    Vec3 *normals;
-    Vec2 *uvs;
-    size_t vertex_count;
-    uint32_t *indices; // three a triangle
-    size_t triangle_count;
-    Vec3 *colors;
-} Triangles;
-
-void triangles_free(Triangles *triangles);
-
 typedef struct {
     Vec3 low, high;
 } Box;

@@ -4,6 +4,7 @@
 typedef enum {
     USE_SURFACE,
     USE_LIGHT,
+    USE_LIGHT_AS_WRITTEN,
     USE_INDEX,
 } ColorUse;
 
@@ -28,7 +29,7 @@ static Vec3 sampled_color(Parser *parser, const Parameter *parameter, const floa
     if (use == USE_INDEX) {
         return splat(spectrum_at(spectrum, clamp(550, values[0], values[count - 2])));
     }
-    if (parser->version == VERSION_3) {
+    if (parser->version == VERSION_3 || use == USE_LIGHT_AS_WRITTEN) {
         return spectrum_as_light(spectrum);
     }
     return use == USE_LIGHT ? at_unit_luminance(spectrum_as_light(spectrum)) : spectrum_as_surface(spectrum);
@@ -126,6 +127,10 @@ Vec3 read_emission(Parser *parser, const char *name, Vec3 fallback) {
     return read_color_for(parser, name, fallback, LARGEST_VALUE, USE_LIGHT);
 }
 
+Vec3 read_emission_as_written(Parser *parser, const char *name, Vec3 fallback) {
+    return read_color_for(parser, name, fallback, LARGEST_VALUE, USE_LIGHT_AS_WRITTEN);
+}
+
 float read_index(Parser *parser, const char *name, float fallback) {
     const float lowest = 0.01F;
     const float highest = 100;
@@ -134,7 +139,7 @@ float read_index(Parser *parser, const char *name, float fallback) {
         return fallback;
     }
     const Vec3 index = parameter->type == TYPE_TEXTURE
-                           ? read_color_slot(parser, name, splat(0), highest).value
+                           ? read_color_slot(parser, name, splat(fallback), highest).value
                            : written_color(parser, parameter, USE_INDEX);
     if (parameter->type == TYPE_TEXTURE && read_color_slot(parser, name, splat(0), highest).texture != NONE) {
         parser_warn(parser, parameter->place, "textured index",
@@ -149,7 +154,7 @@ float read_index(Parser *parser, const char *name, float fallback) {
 }
 
 // A float texture serves as a grey colour, but a colour does not say which number is meant.
-static ColorSlot named_texture(Parser *parser, const char *parameter_name, bool is_color) {
+static ColorSlot named_texture(Parser *parser, const char *parameter_name, bool is_color, Vec3 fallback) {
     const char *name = read_string(parser, parameter_name, "");
     const uint32_t color = symbols_look_up(&parser->color_textures, name);
     const uint32_t definition =
@@ -158,13 +163,13 @@ static ColorSlot named_texture(Parser *parser, const char *parameter_name, bool 
         return parser->texture_values.items[definition];
     }
     const Place place = parameter_place(parser, parameter_name);
-    if (color != NONE) {
+    if (color != NONE && parser->version != VERSION_3) {
         parser_refuse(parser, place, "\"%s\" needs a float texture, but \"%s\" is a spectrum texture",
                       parameter_name, name);
     }
     const Symbols *symbols = is_color ? &parser->color_textures : &parser->float_textures;
-    refuse_unknown(parser, place, symbols->noun, name, symbols_nearest(symbols, name));
-    return constant_color(splat(0));
+    excuse_unknown(parser, place, symbols->noun, name, symbols_nearest(symbols, name));
+    return constant_color(fallback);
 }
 
 ColorSlot read_color_slot(Parser *parser, const char *name, Vec3 fallback, float high) {
@@ -172,7 +177,7 @@ ColorSlot read_color_slot(Parser *parser, const char *name, Vec3 fallback, float
     if (!parameter || parameter->type != TYPE_TEXTURE) {
         return constant_color(read_color(parser, name, fallback, high));
     }
-    ColorSlot slot = named_texture(parser, name, true);
+    ColorSlot slot = named_texture(parser, name, true, fallback);
     slot.value =
         minimum_each(maximum_each(slot.value, splat(0)), splat(slot.texture == NONE ? high : LARGEST_VALUE));
     return slot;
@@ -183,6 +188,6 @@ FloatSlot read_float_slot(Parser *parser, const char *name, float fallback, floa
     if (!parameter || parameter->type != TYPE_TEXTURE) {
         return constant_float(read_clamped(parser, name, fallback, low, high));
     }
-    const ColorSlot slot = named_texture(parser, name, false);
+    const ColorSlot slot = named_texture(parser, name, false, splat(fallback));
     return (FloatSlot){slot.texture == NONE ? clamp(slot.value.x, low, high) : slot.value.x, slot.texture};
 }

@@ -10,6 +10,9 @@ Vec3 read_color(Parser *parser, const char *name, Vec3 fallback, float high);
 // A light's colour. In pbrt-v4 a spectrum or a black body gives only the hue, at luminance 1.
 Vec3 read_emission(Parser *parser, const char *name, Vec3 fallback);
 
+// The same, but a spectrum keeps its brightness, as it does in pbrt's light with a portal.
+Vec3 read_emission_as_written(Parser *parser, const char *name, Vec3 fallback);
+
 // An index of refraction: a number, or a spectrum's value at 550 nm.
 float read_index(Parser *parser, const char *name, float fallback);
 

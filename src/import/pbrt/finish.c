@@ -10,7 +10,7 @@ static bool check_all_defined(Parser *parser, const Symbols *symbols) {
     for (size_t index = 0; index < symbols->all.count; index++) {
         const Symbol *symbol = &symbols->all.items[index];
         if (symbol->definition == NONE) {
-            return refuse_unknown(parser, symbol->place, symbols->noun, symbol->name,
+            return excuse_unknown(parser, symbol->place, symbols->noun, symbol->name,
                                   symbols_nearest(symbols, symbol->name));
         }
     }
@@ -21,36 +21,54 @@ static uint32_t resolve_medium(const Parser *parser, uint32_t symbol) {
     return parser->settings.ignores_media ? NONE : symbols_definition(&parser->media, symbol);
 }
 
+static FloatSlot resolve_float_texture(const Parser *parser, uint32_t symbol, float fallback) {
+    const uint32_t definition = symbols_definition(&parser->float_textures, symbol);
+    if (definition == NONE) {
+        return constant_float(fallback);
+    }
+    const ColorSlot slot = parser->texture_values.items[definition];
+    return (FloatSlot){slot.value.x, slot.texture};
+}
+
 static void resolve_alpha(const Parser *parser, Mesh *mesh) {
-    const ColorSlot alpha =
-        parser->texture_values.items[symbols_definition(&parser->float_textures, mesh->alpha.texture)];
-    mesh->alpha =
-        (FloatSlot){alpha.texture == NONE ? clamp(alpha.value.x, 0, 1) : alpha.value.x, alpha.texture};
-    if (mesh->alpha.texture == NONE && mesh->alpha.value == 1) {
-        mesh->flags &= ~(uint32_t)MESH_HAS_ALPHA;
+    mesh->alpha = resolve_float_texture(parser, mesh->alpha.texture, 1);
+    if (mesh->alpha.texture == NONE) {
+        mesh->alpha.value = clamp(mesh->alpha.value, 0, 1);
+        mesh->flags &= mesh->alpha.value == 1 ? ~(uint32_t)MESH_HAS_ALPHA : ~0U;
+    }
+}
+
+static void resolve_mesh(const Parser *parser, Mesh *mesh) {
+    mesh->material =
+        parser->material_definitions.items[symbols_definition(&parser->materials, mesh->material)].material;
+    mesh->inside_medium = resolve_medium(parser, mesh->inside_medium);
+    mesh->outside_medium = resolve_medium(parser, mesh->outside_medium);
+    if (mesh->alpha.texture != NONE) {
+        resolve_alpha(parser, mesh);
+    }
+    if (parser->scene->materials.items[mesh->material].kind == MATERIAL_INTERFACE) {
+        mesh->emitter = NONE;
     }
 }
 
 static void resolve_geometry(const Parser *parser) {
-    const Scene *scene = parser->scene;
+    Scene *scene = parser->scene;
     for (size_t index = 0; index < scene->meshes.count; index++) {
-        Mesh *mesh = &scene->meshes.items[index];
-        mesh->material =
-            parser->material_definitions.items[symbols_definition(&parser->materials, mesh->material)]
-                .material;
-        mesh->inside_medium = resolve_medium(parser, mesh->inside_medium);
-        mesh->outside_medium = resolve_medium(parser, mesh->outside_medium);
-        if (mesh->alpha.texture != NONE) {
-            resolve_alpha(parser, mesh);
-        }
-        if (scene->materials.items[mesh->material].kind == MATERIAL_INTERFACE) {
-            mesh->emitter = NONE;
-        }
+        resolve_mesh(parser, &scene->meshes.items[index]);
     }
+    for (size_t index = 0; index < scene->displaced_meshes.count; index++) {
+        DisplacedMesh *displaced = &scene->displaced_meshes.items[index];
+        resolve_mesh(parser, &displaced->mesh);
+        displaced->height = resolve_float_texture(parser, displaced->height.texture, 0);
+    }
+    size_t kept = 0;
     for (size_t index = 0; index < scene->instances.count; index++) {
-        Instance *instance = &scene->instances.items[index];
-        instance->object = symbols_definition(&parser->objects, instance->object);
+        Instance instance = scene->instances.items[index];
+        instance.object = symbols_definition(&parser->objects, instance.object);
+        scene->instances.items[kept] = instance;
+        kept += instance.object != NONE;
     }
+    scene->instances.count = kept;
 }
 
 // A medium may be defined before the camera, whose position is the origin.

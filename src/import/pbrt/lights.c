@@ -1,4 +1,6 @@
 // The LightSource and AreaLightSource directives.
+#include "import/pbrt/lights.h"
+
 #include "import/pbrt/colors.h"
 #include "import/pbrt/directives.h"
 #include "import/pbrt/state.h"
@@ -10,9 +12,9 @@ static Vec3 brightened(Vec3 color, float factor) {
 }
 
 // "scale" is a number in pbrt-v4, and a colour in v3.
-static Vec3 read_light_color(Parser *parser, const char *name) {
+static Vec3 read_light_color(Parser *parser, const char *name, bool has_portal) {
     IGNORE(parser, "samples", "nsamples");
-    const Vec3 color = read_emission(parser, name, splat(1));
+    const Vec3 color = (has_portal ? read_emission_as_written : read_emission)(parser, name, splat(1));
     return brightened(multiply(color, read_color(parser, "scale", splat(1), LARGEST_VALUE)), 1);
 }
 
@@ -134,7 +136,8 @@ bool directive_light_source(Parser *parser) {
         return false;
     }
     LightSource light = light_source_default((LightSourceKind)kind);
-    light.color = read_light_color(parser, LIGHTS[kind].color_name);
+    light.color = read_light_color(parser, LIGHTS[kind].color_name,
+                                   kind == LIGHT_SKY && find_parameter(parser, "portal"));
     light.placement.to_world = current_to_world(parser, AT_START);
     LIGHTS[kind].read(parser, &light);
     if (!transform_invert(&light.placement.to_world, &light.placement.from_world)) {
@@ -150,7 +153,7 @@ bool directive_area_light_source(Parser *parser) {
         !parse_parameters(parser, TARGET_LIGHT)) {
         return false;
     }
-    Emitter emitter = {.radiance = constant_color(read_light_color(parser, "L"))};
+    Emitter emitter = {.radiance = constant_color(read_light_color(parser, "L", false))};
     emitter.is_two_sided = read_bool(parser, "twosided", false);
     emitter.power = read_power(parser, "power");
     Texture texture = texture_default(TEXTURE_IMAGE);
@@ -165,4 +168,34 @@ bool directive_area_light_source(Parser *parser) {
     }
     parser->state.emitter = (uint32_t)parser->scene->emitters.count;
     return parser_is_sound(parser) && ARRAY_PUSH(&parser->scene->emitters, emitter, &parser->error);
+}
+
+static float mesh_area(const Scene *scene, const Mesh *mesh) {
+    double area = 0;
+    for (uint32_t index = 0; index < mesh->primitive_count; index++) {
+        const uint32_t *corners = scene->primitives.items[mesh->first_primitive + index].corners;
+        const Vec3 a = scene->vertices.items[corners[0]].position;
+        const Vec3 b = scene->vertices.items[corners[1]].position;
+        const Vec3 c = scene->vertices.items[corners[2]].position;
+        area += length(cross(subtract(b, a), subtract(c, a))) / 2;
+    }
+    return (float)area;
+}
+
+bool share_power(Parser *parser, Mesh *mesh, size_t face_count) {
+    Scene *scene = parser->scene;
+    if (mesh->emitter == NONE || scene->emitters.items[mesh->emitter].power == 0) {
+        return true;
+    }
+    Emitter emitter = scene->emitters.items[mesh->emitter];
+    const float power = emitter.power * (float)face_count;
+    emitter.power = power / (float)mesh->primitive_count;
+    if (emitter.radiance.texture == NONE) {
+        const float radiance = power / (PI * mesh_area(scene, mesh) * (emitter.is_two_sided ? 2.0F : 1.0F));
+        emitter.radiance.value = minimum_each(
+            scaled(emitter.radiance.value, minimum(radiance, LARGEST_VALUE)), splat(LARGEST_VALUE));
+        emitter.power = 0;
+    }
+    mesh->emitter = (uint32_t)scene->emitters.count;
+    return ARRAY_PUSH(&scene->emitters, emitter, &parser->error);
 }

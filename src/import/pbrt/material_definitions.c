@@ -59,20 +59,6 @@ static bool build(Parser *parser, MaterialDefinition *definition) {
     return parser_is_sound(parser) && ARRAY_PUSH(&parser->scene->materials, material, &parser->error);
 }
 
-// Mixes come last, so that their parts are earlier in the scene.
-bool build_materials(Parser *parser) {
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t index = 0; index < parser->material_definitions.count; index++) {
-            MaterialDefinition *definition = &parser->material_definitions.items[index];
-            const bool is_due = pass == 1 || MATERIALS[definition->type].read != read_mix;
-            if (is_due && definition->material == NONE && !build(parser, definition)) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
 static bool copy_parameters(ParameterList *list, const ParameterList *source, bool only_unused,
                             Error *error) {
     for (size_t index = 0; index < source->all.count; index++) {
@@ -179,4 +165,32 @@ uint32_t material_for_shape(Parser *parser) {
     }
     ignore_all_parameters(parser);
     return add_nameless(parser, add_definition(parser, base->type, &parameters));
+}
+
+static bool replace_unknown_materials(Parser *parser) {
+    Symbols *materials = &parser->materials;
+    for (size_t index = 0; index < materials->all.count && parser_is_sound(parser); index++) {
+        if (materials->all.items[index].definition == NONE) {
+            const uint32_t definition = symbols_definition(materials, default_material(parser));
+            materials->all.items[index].definition = definition;
+        }
+    }
+    return parser_is_sound(parser);
+}
+
+// Mixes come last, so that their parts are earlier in the scene.
+bool build_materials(Parser *parser) {
+    if (!replace_unknown_materials(parser)) {
+        return false;
+    }
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t index = 0; index < parser->material_definitions.count; index++) {
+            MaterialDefinition *definition = &parser->material_definitions.items[index];
+            const bool is_due = pass == 1 || MATERIALS[definition->type].read != read_mix;
+            if (is_due && definition->material == NONE && !build(parser, definition)) {
+                return false;
+            }
+        }
+    }
+    return true;
 }

@@ -151,8 +151,12 @@ Material read_interface(Parser *parser) {
 static uint32_t mix_part(Parser *parser, const char *name) {
     const uint32_t definition = symbols_look_up(&parser->materials, name);
     if (definition == NONE) {
-        refuse_unknown(parser, parser->place, "material", name, symbols_nearest(&parser->materials, name));
-        return 0;
+        Scene *scene = parser->scene;
+        const bool is_excused =
+            excuse_unknown(parser, parser->place, "material", name,
+                           symbols_nearest(&parser->materials, name)) &&
+            ARRAY_PUSH(&scene->materials, material_default(MATERIAL_DIFFUSE), &parser->error);
+        return is_excused ? (uint32_t)scene->materials.count - 1 : 0;
     }
     const uint32_t part = parser->material_definitions.items[definition].material;
     if (part == NONE) {

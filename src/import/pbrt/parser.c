@@ -135,3 +135,14 @@ int table_choose(Parser *parser, NameTable table, const char *name, Place place,
     }
     return row;
 }
+
+bool excuse_unknown(Parser *parser, Place place, const char *what, const char *name, const char *nearest) {
+    if (parser->version != VERSION_3) {
+        return refuse_unknown(parser, place, what, name, nearest);
+    }
+    char kind[96];
+    snprintf(kind, sizeof kind, "unknown %s", what);
+    parser_warn(parser, place, kind, "as in pbrt-v3, the unknown %s \"%s\" is replaced by the default%s%s%s",
+                what, name, nearest ? "; did you mean \"" : "", nearest ? nearest : "", nearest ? "\"?" : "");
+    return true;
+}

@@ -79,6 +79,7 @@ typedef struct {
     float lens_focal_length; // likewise; 0 without a lens file
     Place camera_place;
     float start_time, end_time;
+    float displacement_edge_scale;
     bool ignores_media;
     bool is_unjittered;
 } Settings;
@@ -97,6 +98,8 @@ typedef struct {
     Place place;
     Transform to_world;
     Mesh mesh;
+    uint32_t displacement; // a symbol, or NONE
+    float edge_length;
 } PendingMesh;
 
 typedef struct {
@@ -153,6 +156,10 @@ void parser_refuse(Parser *parser, Place place, const char *format, ...) PRINTF_
 
 // `nearest` may be NULL.
 bool refuse_unknown(Parser *parser, Place place, const char *what, const char *name, const char *nearest);
+
+// The same, but in a pbrt-v3 file it warns and returns true: v3 goes on with a default, and its scenes rely
+// on that.
+bool excuse_unknown(Parser *parser, Place place, const char *what, const char *name, const char *nearest);
 
 // Refuses the current token, where `expected` should have been.
 bool refuse_token(Parser *parser, const char *expected);

@@ -2,7 +2,9 @@
 #include "import/pbrt/ply_batch.h"
 
 #include "base/threads.h"
+#include "import/pbrt/lights.h"
 #include "import/ply.h"
+#include "import/tessellate/tessellate.h"
 
 #include <sys/stat.h>
 
@@ -25,7 +27,30 @@ static void read_one(void *readings, size_t index, int worker) {
     ply_read(reading->pending->path, &reading->triangles, &reading->warnings, &reading->error);
 }
 
-static bool add_reading(Parser *parser, const Reading *reading) {
+static bool add_plain(Parser *parser, const PendingMesh *pending, const Triangles *triangles) {
+    Scene *scene = parser->scene;
+    const size_t mesh = scene->meshes.count;
+    return scene_add_triangles(scene, triangles, &pending->to_world, pending->mesh, &parser->error) &&
+           (scene->meshes.count == mesh || triangles->diagonal_count == 0 ||
+            share_power(parser, &scene->meshes.items[mesh],
+                        triangles->triangle_count - triangles->diagonal_count));
+}
+
+static bool add_displaced(Parser *parser, const PendingMesh *pending, Triangles *triangles) {
+    Error *error = &parser->error;
+    if (!triangles->uvs) {
+        return FAIL_INPUT(error, "%s has no uvs, which a \"displacement\" needs", pending->path);
+    }
+    DisplacedMesh displaced = {
+        .to_world = pending->to_world, .mesh = pending->mesh, .height = {1, pending->displacement}};
+    const float edge_length = pending->edge_length * parser->settings.displacement_edge_scale;
+    return ARRAY_RESERVE(&parser->scene->displaced_meshes, 1, error) &&
+           (triangles->normals || triangles_average_normals(triangles, error)) &&
+           tessellate_to_length(triangles, &pending->to_world, edge_length, &displaced.triangles, error) &&
+           ARRAY_PUSH(&parser->scene->displaced_meshes, displaced, error);
+}
+
+static bool add_reading(Parser *parser, Reading *reading) {
     const PendingMesh *pending = reading->pending;
     for (size_t index = 0; index < reading->warnings.count; index++) {
         const Warning *warning = &reading->warnings.items[index];
@@ -33,8 +58,8 @@ static bool add_reading(Parser *parser, const Reading *reading) {
     }
     if (reading->error.kind != ERROR_NONE) {
         parser->error = reading->error;
-    } else if (scene_add_triangles(parser->scene, &reading->triangles, &pending->to_world, pending->mesh,
-                                   &parser->error)) {
+    } else if (pending->displacement == NONE ? add_plain(parser, pending, &reading->triangles)
+                                             : add_displaced(parser, pending, &reading->triangles)) {
         return true;
     }
     locate_error(parser, pending->place);

@@ -94,26 +94,36 @@ static const char *plain_option_name(char *text) {
     return name;
 }
 
-static bool parse_option_value(Parser *parser, bool *is_true) {
+static bool parse_option_value(Parser *parser, Token *value) {
     Tokenizer *tokenizer = &parser->tokenizer;
     const bool has_brackets = token_skip(tokenizer, TOKEN_OPEN_BRACKET);
-    *is_true = token_is(&tokenizer->token, "true");
+    *value = tokenizer->token;
     if (!token_skip(tokenizer, TOKEN_WORD) && !token_skip(tokenizer, TOKEN_STRING)) {
         return refuse_token(parser, "the option's value");
     }
     return !has_brackets || token_skip(tokenizer, TOKEN_CLOSE_BRACKET) || refuse_token(parser, "']'");
 }
 
+static bool read_edge_scale(Parser *parser, const Token *value) {
+    double scale = 0;
+    if (!token_to_number(value, &scale) || !(scale > 0 && scale < LARGEST_VALUE)) {
+        return REFUSE(parser, value->place, "\"displacementedgescale\" must be a number above 0");
+    }
+    parser->settings.displacement_edge_scale = (float)scale;
+    return true;
+}
+
 bool directive_option(Parser *parser) {
     enum {
         OPTION_DISABLE_PIXEL_JITTER,
         OPTION_FORCE_DIFFUSE,
+        OPTION_DISPLACEMENT_EDGE_SCALE,
     };
     static const char *const options[] = {"disablepixeljitter",
                                           "forcediffuse",
+                                          "displacementedgescale",
                                           "disabletexturefiltering",
                                           "disablewavelengthjitter",
-                                          "displacementedgescale",
                                           "seed",
                                           "rendercoordsys",
                                           "wavefront",
@@ -122,17 +132,18 @@ bool directive_option(Parser *parser) {
                                           "msereferenceout",
                                           NULL};
     Argument name;
-    bool is_true = false;
-    if (!parse_argument(parser, "an option's name in quotes", &name) ||
-        !parse_option_value(parser, &is_true)) {
+    Token value;
+    if (!parse_argument(parser, "an option's name in quotes", &name) || !parse_option_value(parser, &value)) {
         return false;
     }
     const int option =
         table_choose(parser, NAME_TABLE(options), plain_option_name(name.text), name.place, "option");
     if (option == OPTION_DISABLE_PIXEL_JITTER) {
-        parser->settings.is_unjittered = is_true;
-    } else if (option == OPTION_FORCE_DIFFUSE && is_true) {
+        parser->settings.is_unjittered = token_is(&value, "true");
+    } else if (option == OPTION_FORCE_DIFFUSE && token_is(&value, "true")) {
         parser_warn(parser, name.place, "forcediffuse", "the option \"forcediffuse\" is skipped");
+    } else if (option == OPTION_DISPLACEMENT_EDGE_SCALE) {
+        return read_edge_scale(parser, &value);
     }
     return option >= 0;
 }

@@ -1,5 +1,6 @@
 // The Shape directive.
 #include "import/pbrt/directives.h"
+#include "import/pbrt/lights.h"
 #include "import/pbrt/material_definitions.h"
 #include "import/pbrt/parameters.h"
 #include "import/pbrt/ply_batch.h"
@@ -13,13 +14,19 @@ typedef struct {
     Transform to_world;
 } Setting;
 
+// A symbol, or NONE: the texture may be defined later.
+static uint32_t mention_float_texture(Parser *parser, const char *parameter_name) {
+    const char *name = read_string(parser, parameter_name, "");
+    const Place place = parameter_place(parser, parameter_name);
+    return name[0] ? symbols_mention(&parser->float_textures, name, place, &parser->error) : NONE;
+}
+
 static FloatSlot read_alpha(Parser *parser) {
     const Parameter *alpha = find_parameter(parser, "alpha");
     if (!alpha || alpha->type != TYPE_TEXTURE) {
         return constant_float(clamp(read_float(parser, "alpha", 1), 0, 1));
     }
-    const char *name = read_string(parser, "alpha", "");
-    return (FloatSlot){1, symbols_mention(&parser->float_textures, name, alpha->place, &parser->error)};
+    return (FloatSlot){1, mention_float_texture(parser, "alpha")};
 }
 
 static void place_in_object(Parser *parser, Setting *setting) {
@@ -190,37 +197,6 @@ static bool add_triangle_mesh(Parser *parser) {
     return read_faces(parser, 3, &triangles) && add_triangles(parser, &triangles);
 }
 
-static float mesh_area(const Scene *scene, const Mesh *mesh) {
-    double area = 0;
-    for (uint32_t index = 0; index < mesh->primitive_count; index++) {
-        const uint32_t *corners = scene->primitives.items[mesh->first_primitive + index].corners;
-        const Vec3 a = scene->vertices.items[corners[0]].position;
-        const Vec3 b = scene->vertices.items[corners[1]].position;
-        const Vec3 c = scene->vertices.items[corners[2]].position;
-        area += length(cross(subtract(b, a), subtract(c, a))) / 2;
-    }
-    return (float)area;
-}
-
-// Each patch emits a light's power, and not each of the triangles that it became.
-static bool share_power(Parser *parser, Mesh *mesh, size_t patch_count) {
-    Scene *scene = parser->scene;
-    if (mesh->emitter == NONE || scene->emitters.items[mesh->emitter].power == 0) {
-        return true;
-    }
-    Emitter emitter = scene->emitters.items[mesh->emitter];
-    const float power = emitter.power * (float)patch_count;
-    emitter.power = power / (float)mesh->primitive_count;
-    if (emitter.radiance.texture == NONE) {
-        const float radiance = power / (PI * mesh_area(scene, mesh) * (emitter.is_two_sided ? 2.0F : 1.0F));
-        emitter.radiance.value = minimum_each(
-            scaled(emitter.radiance.value, minimum(radiance, LARGEST_VALUE)), splat(LARGEST_VALUE));
-        emitter.power = 0;
-    }
-    mesh->emitter = (uint32_t)scene->emitters.count;
-    return ARRAY_PUSH(&scene->emitters, emitter, &parser->error);
-}
-
 static bool add_bilinear_mesh(Parser *parser) {
     IGNORE(parser, "emissionfilename");
     Triangles faces;
@@ -285,10 +261,8 @@ static bool add_curve(Parser *parser) {
 }
 
 static bool add_ply_mesh(Parser *parser) {
-    if (find_parameter(parser, "displacement")) {
-        parser_warn(parser, parameter_place(parser, "displacement"), "displacement",
-                    "a mesh's \"displacement\" is skipped");
-    }
+    const uint32_t displacement = mention_float_texture(parser, "displacement");
+    const float edge_length = displacement == NONE ? 1 : read_between(parser, "edgelength", 1, 0, INFINITY);
     IGNORE(parser, "edgelength");
     char *path = read_path(parser, "filename");
     Setting setting;
@@ -296,7 +270,8 @@ static bool add_ply_mesh(Parser *parser) {
         free(path);
         return false;
     }
-    return ply_batch_add(parser, (PendingMesh){path, parser->place, setting.to_world, setting.mesh});
+    return ply_batch_add(parser, (PendingMesh){path, parser->place, setting.to_world, setting.mesh,
+                                               displacement, edge_length});
 }
 
 // A row has one of the two functions.

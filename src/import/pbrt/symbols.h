@@ -2,8 +2,8 @@
 #ifndef IMPORT_PBRT_SYMBOLS_H
 #define IMPORT_PBRT_SYMBOLS_H
 
-#include "import/pbrt/names.h"
 #include "import/pbrt/tokens.h"
+#include "scene/names.h"
 
 typedef struct {
     const char *name;    // NULL if it has none

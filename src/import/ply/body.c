@@ -231,6 +231,7 @@ static void add_polygon(Reader *reader) {
         polygon_warn(reader->warnings, reader->path);
     }
     reader->indices.count += 3 * (count - 2);
+    reader->triangles.diagonal_count += count - 3;
 }
 
 static void add_strips(Reader *reader) {
@@ -301,6 +302,7 @@ static bool read_elements(Reader *reader, bool *skipped_faces) {
     reader->cursor =
         (PlyCursor){start + reader->header.size, start + reader->file.size, reader->header.encoding, false};
     reader->indices.count = 0;
+    reader->triangles.diagonal_count = 0;
     for (size_t index = 0; index < reader->header.elements.count; index++) {
         const PlyElement *element = &reader->header.elements.items[index];
         const bool has_vertices = reader->triangles.positions != NULL;

@@ -5,12 +5,18 @@
 #include "scene/shapes.h"
 
 enum {
-    SUBDIVISION_TRIANGLE_LIMIT = 1 << 26
+    SUBDIVISION_TRIANGLE_LIMIT = 1 << 26,
+    BISECTION_TRIANGLE_LIMIT = 1 << 25,
 };
 
 // The limit surface of Loop subdivision, from the positions and indices of `control`. As in pbrt, the normals
 // point against the winding. Too many levels are refused before any work.
 bool tessellate_loop(const Triangles *control, uint32_t levels, Triangles *triangles, Error *error);
+
+// Halves the longest edges of `coarse`, which has normals and uvs, until each is shorter than `edge_length`
+// in the world.
+bool tessellate_to_length(const Triangles *coarse, const Transform *to_world, float edge_length,
+                          Triangles *triangles, Error *error);
 
 typedef struct {
     const Vec3 *points;

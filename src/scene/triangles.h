@@ -1,0 +1,25 @@
+// A mesh as a file gives it, before it is in a scene.
+#ifndef SCENE_TRIANGLES_H
+#define SCENE_TRIANGLES_H
+
+#include "base/memory.h"
+#include "kernels/math/vector.h"
+
+// `normals`, `uvs` and `colors` may be NULL. Every index is below `vertex_count`.
+typedef struct {
+    Vec3 *positions;
+    Vec3 *normals;
+    Vec2 *uvs;
+    size_t vertex_count;
+    uint32_t *indices; // three a triangle
+    size_t triangle_count;
+    Vec3 *colors;
+    size_t diagonal_count; // that cut a PLY file's polygons into these triangles
+} Triangles;
+
+void triangles_free(Triangles *triangles);
+
+// Gives each vertex the mean of its triangles' unit normals.
+bool triangles_average_normals(Triangles *triangles, Error *error);
+
+#endif
