@@ -40,7 +40,7 @@ $(SAMPLER_BENCH) $(SAMPLER_CUDA_EXAMPLES): $(BUILD)/%: $(BUILD)/objects/%.cu.o
 
 $(BUILD)/examples/points_driver_api: examples/points_driver_api.c $(SETTINGS_STAMP)
 	@mkdir -p $(@D)
-	$(COMPILE_C) -isystem $(CUDA_ROOT)/include $(LDFLAGS) -o $@ $< -L$(CUDA_ROOT)/lib64/stubs -lcuda
+	$(COMPILE_C) $(LDFLAGS) -o $@ $< -L$(CUDA_ROOT)/lib64/stubs -lcuda
 
 $(BUILD)/tests/gpu/sampler_device_test: private LIBRARIES += $(CURAND)
 endif
