@@ -112,6 +112,8 @@ def test_repaired_texels_get_a_warning(tmp_path, use, value, words):
     "text",
     [
         'NamedMaterial "lost"',
+        'Material "lost"',
+        'Texture "t" "color" "checkerboard" "string mapping" "lost"',
         'Material "matte" "texture Kd" "lost"',
         'Material "matte" "texture bumpmap" "lost"',
         'Material "mix" "string namedmaterial1" "lost" "string namedmaterial2" "lost"',
@@ -126,3 +128,21 @@ def test_version_3_goes_on_past_an_unknown_name(tmp_path, text):
     assert '"lost"' in warning
     assert render(path).mean() == pytest.approx(0.5, abs=0.01)
     evenray("render", path, "--strict", "-o", tmp_path / "strict.png", status=2)
+
+
+def test_version_3_prefers_a_texture_to_a_colour(tmp_path):
+    dark = 'Texture "t" "color" "constant" "color value" [.2 .2 .2] Material "matte" "texture Kd" "t" "rgb Kd" [1 1 1] '
+    start = 'Film "image" ' + FRONT + SKY + dark + CARD
+    assert render(scene(tmp_path, start)).mean() == pytest.approx(0.2, abs=0.005)
+    assert render(scene(tmp_path, start + '"rgb Kd" [.7 .7 .7]')).mean() == pytest.approx(0.7, abs=0.01)
+
+
+@pytest.mark.parametrize("pairs", ["550 2", "700 2 400 2 500 2", "400 2 780 2 780 2"])
+def test_a_version_3_spectrum_is_sorted_and_keeps_its_ends(tmp_path, pairs):
+    image = render(scene(tmp_path, f'Film "image" {FRONT} {SKY} "spectrum L" [{pairs}]'), samples=1)
+    assert image[0, 0] == pytest.approx(2 * np.array([1.205, 0.948, 0.909]), abs=0.005)
+
+
+def test_version_3_keeps_uvs_that_are_too_many(tmp_path):
+    text = 'Film "image" ' + FRONT + SKY + CARD + '"float uv" [0 0 1 0 1 1 0 1 0 0]'
+    assert info(scene(tmp_path, text))["warnings"] == []

@@ -13,23 +13,35 @@ static Vec3 at_unit_luminance(Vec3 color) {
     return brightness > 1e-30F ? scaled(color, 1 / brightness) : splat(0);
 }
 
-static Vec3 sampled_color(Parser *parser, const Parameter *parameter, const float *values, size_t count,
+static int compare_pairs(const void *first, const void *second) {
+    const float *a = first;
+    const float *b = second;
+    const int deciding = a[0] == b[0] ? 1 : 0;
+    return (a[deciding] > b[deciding]) - (a[deciding] < b[deciding]);
+}
+
+// pbrt-v3 takes the pairs in any order, and they are sorted in place.
+static Vec3 sampled_color(Parser *parser, const Parameter *parameter, float *values, size_t count,
                           ColorUse use) {
+    const bool is_v3 = parser->version == VERSION_3;
     bool is_valid = count >= 2 && count % 2 == 0;
+    bool is_sorted = true;
     for (size_t index = 0; index < count && is_valid; index++) {
-        const bool is_later_wavelength = index >= 2 && index % 2 == 0;
-        is_valid = fabsf(values[index]) < LARGEST_VALUE &&
-                   (!is_later_wavelength || values[index] > values[index - 2]);
+        is_valid = fabsf(values[index]) < LARGEST_VALUE;
+        is_sorted = is_sorted && (index < 2 || index % 2 == 1 || values[index] >= values[index - 2]);
     }
-    if (!is_valid) {
+    if (!is_valid || !(is_sorted || is_v3)) {
         refuse_parameter(parser, parameter, "pairs of a wavelength and a value, with the wavelengths rising");
         return splat(0);
     }
-    const Spectrum spectrum = {values, count / 2};
-    if (use == USE_INDEX) {
-        return splat(spectrum_at(spectrum, clamp(550, values[0], values[count - 2])));
+    if (!is_sorted) {
+        qsort(values, count / 2, 2 * sizeof *values, compare_pairs);
     }
-    if (parser->version == VERSION_3 || use == USE_LIGHT_AS_WRITTEN) {
+    const Spectrum spectrum = {values, count / 2, .keeps_ends = is_v3 || use == USE_INDEX};
+    if (use == USE_INDEX) {
+        return splat(spectrum_at(spectrum, 550));
+    }
+    if (is_v3 || use == USE_LIGHT_AS_WRITTEN) {
         return spectrum_as_light(spectrum);
     }
     return use == USE_LIGHT ? at_unit_luminance(spectrum_as_light(spectrum)) : spectrum_as_surface(spectrum);
@@ -80,7 +92,7 @@ static Vec3 written_color(Parser *parser, const Parameter *parameter, ColorUse u
         refuse_parameter(parser, parameter, "a finite colour or a spectrum");
         return splat(0);
     }
-    const float *values = parameter_floats(list, parameter);
+    float *values = parameter_floats(list, parameter);
     if (parameter->type == TYPE_SPECTRUM) {
         return sampled_color(parser, parameter, values, parameter->count, use);
     }

@@ -99,8 +99,20 @@ static uint32_t add_nameless(Parser *parser, uint32_t definition) {
                : symbols_add(&parser->materials, NULL, parser->place, definition, &parser->error);
 }
 
+// The row of MATERIALS, or -1.
+static int choose_type(Parser *parser, const char *name, Place place) {
+    const NameTable types = NAME_TABLE(MATERIALS);
+    const int type = table_find(types, name);
+    if (type < 0 && excuse_unknown(parser, place, "material", name, table_nearest(types, name))) {
+        return table_find(types, "matte");
+    }
+    return type;
+}
+
 bool directive_material(Parser *parser) {
-    const int type = parse_choice(parser, NAME_TABLE(MATERIALS), "material");
+    Argument name;
+    const int type =
+        parse_argument(parser, "a name in quotes", &name) ? choose_type(parser, name.text, name.place) : -1;
     if (type < 0 || !parse_parameters(parser, TARGET_MATERIAL)) {
         return false;
     }
@@ -119,8 +131,7 @@ bool directive_make_named_material(Parser *parser) {
         return REFUSE(parser, parser->place, "MakeNamedMaterial needs a \"string type\"");
     }
     const uint32_t definition =
-        define_from_parameters(parser, table_choose(parser, NAME_TABLE(MATERIALS), type,
-                                                    parameter_place(parser, "type"), "material"));
+        define_from_parameters(parser, choose_type(parser, type, parameter_place(parser, "type")));
     return definition != NONE && define_name(parser, &parser->materials, &name, definition) != NONE;
 }
 

@@ -155,7 +155,11 @@ const char *read_string(Parser *parser, const char *name, const char *fallback) 
 
 int read_choice(Parser *parser, const char *name, NameTable table, int fallback) {
     const char *choice = read_string(parser, name, NULL);
-    const int row = choice ? table_choose(parser, table, choice, parameter_place(parser, name), name) : -1;
+    const int row = choice ? table_find(table, choice) : -1;
+    if (choice && row < 0) {
+        (fallback < 0 ? refuse_unknown : excuse_unknown)(parser, parameter_place(parser, name), name, choice,
+                                                         table_nearest(table, choice));
+    }
     return row >= 0 ? row : fallback;
 }
 

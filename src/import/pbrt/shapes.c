@@ -137,7 +137,9 @@ static bool add_and_free(Parser *parser, Triangles *triangles) {
 // NULL if it is missing or does not fit the points.
 static float *read_vertex_values(Parser *parser, const char *name, size_t width, size_t vertex_count) {
     const FloatArray values = read_array(parser, name, 1);
-    if (values.items && values.count != width * vertex_count) {
+    const bool may_have_surplus = parser->version == VERSION_3 && width == 2;
+    if (values.items &&
+        (may_have_surplus ? values.count < width * vertex_count : values.count != width * vertex_count)) {
         parser_warn(parser, parameter_place(parser, name), "vertex values",
                     "\"%s\" is dropped: it has %zu numbers, and %zu points need %zu", name, values.count,
                     vertex_count, width * vertex_count);

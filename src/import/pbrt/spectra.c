@@ -83,7 +83,8 @@ float spectrum_at(Spectrum spectrum, float wavelength) {
     size_t low = 0;
     size_t high = spectrum.pair_count - 1;
     if (wavelength < spectrum.pairs[0] || wavelength > spectrum.pairs[2 * high]) {
-        return 0;
+        const size_t end = wavelength < spectrum.pairs[0] ? low : high;
+        return spectrum.keeps_ends ? spectrum.pairs[2 * end + 1] : 0;
     }
     while (high - low > 1) {
         const size_t middle = (low + high) / 2;
@@ -95,8 +96,9 @@ float spectrum_at(Spectrum spectrum, float wavelength) {
     }
     const float *before = &spectrum.pairs[2 * low];
     const float *after = &spectrum.pairs[2 * high];
-    return low == high ? before[1]
-                       : blend(before[1], after[1], (wavelength - before[0]) / (after[0] - before[0]));
+    return before[0] == after[0]
+               ? before[1]
+               : blend(before[1], after[1], (wavelength - before[0]) / (after[0] - before[0]));
 }
 
 Vec3 color_from_xyz(Vec3 xyz) {
@@ -129,7 +131,7 @@ Vec3 spectrum_as_light(Spectrum spectrum) {
 // The tables are rounded, so white comes out a little off 1 until it is divided out.
 Vec3 spectrum_as_surface(Spectrum spectrum) {
     static const float flat[] = {0, 1, 1000, 1};
-    const Vec3 white = spectrum_color((Spectrum){flat, 2}, true);
+    const Vec3 white = spectrum_color((Spectrum){.pairs = flat, .pair_count = 2}, true);
     const Vec3 color = spectrum_color(spectrum, true);
     return make_vec3(color.x / white.x, color.y / white.y, color.z / white.z);
 }

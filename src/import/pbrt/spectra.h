@@ -13,6 +13,7 @@
 typedef struct {
     const float *pairs;
     size_t pair_count;
+    bool keeps_ends; // beyond its samples, as in pbrt-v3; else it is 0 there
 } Spectrum;
 
 float spectrum_at(Spectrum spectrum, float wavelength);

@@ -182,6 +182,19 @@ static bool add_defaults(Parser *parser, Target target) {
     return true;
 }
 
+// In pbrt-v3, a texture wins over a constant of the same name, whichever comes last.
+static bool yields_to_texture(const Parser *parser, const Parameter *parameter) {
+    const ParameterList *list = &parser->parameters;
+    for (size_t index = 0; index < list->all.count && parser->version == VERSION_3; index++) {
+        const Parameter *earlier = &list->all.items[index];
+        if (earlier->type == TYPE_TEXTURE && parameter->type != TYPE_TEXTURE &&
+            strcmp(parameter_name(list, earlier), parameter_name(list, parameter)) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool parse_parameters(Parser *parser, Target target) {
     if (!add_defaults(parser, target)) {
         return false;
@@ -196,7 +209,7 @@ bool parse_parameters(Parser *parser, Target target) {
             return false;
         }
         // Exporters write empty lists for what a mesh lacks.
-        if (parameter.count == 0) {
+        if (parameter.count == 0 || yields_to_texture(parser, &parameter)) {
             parser->parameters.text.count = parameter.name;
         } else if (!ARRAY_PUSH(&parser->parameters.all, parameter, &parser->error)) {
             return false;
