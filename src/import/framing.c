@@ -27,16 +27,6 @@ typedef struct {
     size_t subject_count;
 } Layout;
 
-static Vec3 corner_of(const Scene *scene, size_t primitive, size_t corner) {
-    return scene->vertices.items[scene->primitives.items[primitive].corners[corner]].position;
-}
-
-Vec3 model_triangle_normal(const Scene *scene, size_t primitive) {
-    const Vec3 first = corner_of(scene, primitive, 0);
-    return cross(subtract(corner_of(scene, primitive, 1), first),
-                 subtract(corner_of(scene, primitive, 2), first));
-}
-
 static float box_size(Box box) {
     return length(subtract(box.high, box.low));
 }
@@ -116,7 +106,8 @@ static float subject_reach(const Scene *scene, const Layout *layout, Vec3 centre
             reach = maximum(length_squared(farthest), reach);
         }
         for (size_t corner = 0; part->mesh && corner < 3 * (size_t)part->mesh->primitive_count; corner++) {
-            const Vec3 position = corner_of(scene, part->mesh->first_primitive + corner / 3, corner % 3);
+            const Vec3 position =
+                triangle_corner(scene, part->mesh->first_primitive + corner / 3, corner % 3);
             reach = maximum(length_squared(subtract(position, centre)), reach);
         }
     }
@@ -131,9 +122,9 @@ static bool has_wall_in_front(const Scene *scene, const Layout *layout, Vec3 cen
         const Mesh *mesh = layout->parts.items[index].mesh;
         for (size_t own = 0; mesh && mesh->emitter == NONE && own < mesh->primitive_count; own++) {
             const size_t primitive = mesh->first_primitive + own;
-            const Vec3 normal = absolute(model_triangle_normal(scene, primitive));
+            const Vec3 normal = absolute(triangle_area_normal(scene, primitive));
             const float wall = normal.z > normal.y ? normal.z : 0;
-            *(corner_of(scene, primitive, 0).z > centre.z ? &in_front : &behind) += wall;
+            *(triangle_corner(scene, primitive, 0).z > centre.z ? &in_front : &behind) += wall;
         }
     }
     return in_front > 2 * behind;

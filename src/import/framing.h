@@ -7,7 +7,4 @@
 // For a scene of triangles. The subject stays in the picture from every side.
 bool model_frame(Scene *scene, Error *error);
 
-// As long as twice the triangle's area.
-Vec3 model_triangle_normal(const Scene *scene, size_t primitive);
-
 #endif

@@ -5,6 +5,7 @@
 #include "import/framing.h"
 #include "import/studio.h"
 #include "scene/pivot.h"
+#include "scene/shapes.h"
 
 // Emitters that would give less radiance than this, spread over all the model's surface, are only ornaments.
 static const double LEAST_MEAN_GLOW = 0.02;
@@ -66,15 +67,6 @@ static float emitter_mean(const Scene *scene, ColorSlot radiance) {
     }
     const Image *image = &scene->images.items[scene->textures.items[radiance.texture].image].pixels;
     return mean_component(multiply(radiance.value, model_image_mean(image, image->is_encoded)));
-}
-
-static double mesh_area(const Scene *scene, const Mesh *mesh) {
-    double area = 0;
-    for (size_t index = mesh->first_primitive; index < mesh->first_primitive + mesh->primitive_count;
-         index++) {
-        area += length(model_triangle_normal(scene, index));
-    }
-    return area / 2;
 }
 
 // One who placed a camera and a plain emitter has lit the scene, however dimly.

@@ -184,6 +184,24 @@ Box box_transformed(Box box, const Transform *transform) {
     return (Box){subtract(centre, half), add(centre, half)};
 }
 
+Vec3 triangle_corner(const Scene *scene, size_t primitive, size_t corner) {
+    return scene->vertices.items[scene->primitives.items[primitive].corners[corner]].position;
+}
+
+Vec3 triangle_area_normal(const Scene *scene, size_t primitive) {
+    const Vec3 first = triangle_corner(scene, primitive, 0);
+    return cross(subtract(triangle_corner(scene, primitive, 1), first),
+                 subtract(triangle_corner(scene, primitive, 2), first));
+}
+
+double mesh_area(const Scene *scene, const Mesh *mesh) {
+    double area = 0;
+    for (size_t index = 0; index < mesh->primitive_count; index++) {
+        area += length(triangle_area_normal(scene, mesh->first_primitive + index));
+    }
+    return area / 2;
+}
+
 Box primitive_bounds(const Scene *scene, uint32_t primitive) {
     const Primitive *item = &scene->primitives.items[primitive];
     if (scene->meshes.items[item->mesh].flags & MESH_QUADRIC) {

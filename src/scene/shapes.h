@@ -20,6 +20,11 @@ bool scene_add_quadric(Scene *scene, Quadric quadric, const Transform *to_world,
 bool scene_add_instance(Scene *scene, uint32_t object, const Transform *to_world, uint32_t motion,
                         Error *error);
 
+// These three are for triangles, in their object's space. The normal is as long as twice the area.
+Vec3 triangle_corner(const Scene *scene, size_t primitive, size_t corner);
+Vec3 triangle_area_normal(const Scene *scene, size_t primitive);
+double mesh_area(const Scene *scene, const Mesh *mesh);
+
 static inline Box box_empty(void) {
     const Box empty = {splat(INFINITY), splat(-INFINITY)};
     return empty;

@@ -170,18 +170,6 @@ bool directive_area_light_source(Parser *parser) {
     return parser_is_sound(parser) && ARRAY_PUSH(&parser->scene->emitters, emitter, &parser->error);
 }
 
-static float mesh_area(const Scene *scene, const Mesh *mesh) {
-    double area = 0;
-    for (uint32_t index = 0; index < mesh->primitive_count; index++) {
-        const uint32_t *corners = scene->primitives.items[mesh->first_primitive + index].corners;
-        const Vec3 a = scene->vertices.items[corners[0]].position;
-        const Vec3 b = scene->vertices.items[corners[1]].position;
-        const Vec3 c = scene->vertices.items[corners[2]].position;
-        area += length(cross(subtract(b, a), subtract(c, a))) / 2;
-    }
-    return (float)area;
-}
-
 bool share_power(Parser *parser, Mesh *mesh, size_t face_count) {
     Scene *scene = parser->scene;
     if (mesh->emitter == NONE || scene->emitters.items[mesh->emitter].power == 0) {
@@ -191,7 +179,8 @@ bool share_power(Parser *parser, Mesh *mesh, size_t face_count) {
     const float power = emitter.power * (float)face_count;
     emitter.power = power / (float)mesh->primitive_count;
     if (emitter.radiance.texture == NONE) {
-        const float radiance = power / (PI * mesh_area(scene, mesh) * (emitter.is_two_sided ? 2.0F : 1.0F));
+        const float area = (float)mesh_area(scene, mesh);
+        const float radiance = power / (PI * area * (emitter.is_two_sided ? 2.0F : 1.0F));
         emitter.radiance.value = minimum_each(
             scaled(emitter.radiance.value, minimum(radiance, LARGEST_VALUE)), splat(LARGEST_VALUE));
         emitter.power = 0;
