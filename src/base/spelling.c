@@ -2,10 +2,20 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     LONGEST_NAME = 127
 };
+
+int spelling_find(const char *word, const char *const *names, size_t count) {
+    for (size_t index = 0; index < count; index++) {
+        if (strcasecmp(word, names[index]) == 0) {
+            return (int)index;
+        }
+    }
+    return -1;
+}
 
 static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;

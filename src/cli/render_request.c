@@ -1,6 +1,7 @@
 #include "cli/render_request.h"
 
 #include "base/files.h"
+#include "base/spelling.h"
 #include "base/threads.h"
 #include "cli/figures.h"
 #include "cli/view_options.h"
@@ -26,13 +27,12 @@ static bool parse_depth(const char *text, void *destination, Error *error) {
 
 static bool parse_guiding(const char *text, void *destination, Error *error) {
     const char *const names[] = {[GUIDING_AUTO] = "auto", [GUIDING_ON] = "on", [GUIDING_OFF] = "off"};
-    for (size_t index = 0; index < COUNT_OF(names); index++) {
-        if (strcasecmp(text, names[index]) == 0) {
-            *(Guiding *)destination = (Guiding)index;
-            return true;
-        }
+    const int found = spelling_find(text, names, COUNT_OF(names));
+    if (found < 0) {
+        return FAIL_INPUT(error, "expected auto, on or off");
     }
-    return FAIL_INPUT(error, "expected auto, on or off");
+    *(Guiding *)destination = (Guiding)found;
+    return true;
 }
 
 static bool parse_thread_count(const char *text, void *destination, Error *error) {

@@ -2,10 +2,10 @@
 #include "image/color.h"
 
 #include "base/memory.h"
+#include "base/spelling.h"
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 float srgb_encode(float linear) {
     return linear <= 0.0031308f ? 12.92f * linear : 1.055f * powf(linear, 1 / 2.4f) - 0.055f;
@@ -47,13 +47,12 @@ void srgb_encode_bytes(const float *linear, uint8_t *bytes, size_t count) {
 bool parse_tone_map(const char *name, void *tone_map, Error *error) {
     static const char *const names[] = {
         [TONE_MAP_NONE] = "none", [TONE_MAP_REINHARD] = "reinhard", [TONE_MAP_ACES] = "aces"};
-    for (size_t index = 0; index < COUNT_OF(names); index++) {
-        if (strcasecmp(name, names[index]) == 0) {
-            *(ToneMap *)tone_map = (ToneMap)index;
-            return true;
-        }
+    const int found = spelling_find(name, names, COUNT_OF(names));
+    if (found < 0) {
+        return FAIL_INPUT(error, "expected " TONE_MAP_NAMES);
     }
-    return FAIL_INPUT(error, "expected " TONE_MAP_NAMES);
+    *(ToneMap *)tone_map = (ToneMap)found;
+    return true;
 }
 
 static float apply_tone_map(ToneMap tone_map, float value) {

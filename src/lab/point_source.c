@@ -2,6 +2,7 @@
 #include "lab/point_source.h"
 
 #include "base/files.h"
+#include "base/spelling.h"
 #include "kernels/math/random.h"
 #include "lab/point_file.h"
 #include "lab/progress.h"
@@ -11,7 +12,6 @@
 #include <evenray/user_sampler.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 // One of the three kinds is set.
 struct PointSource {
@@ -25,9 +25,13 @@ struct PointSource {
 };
 
 bool parse_scramble(const char *text, void *scramble, Error *error) {
-    *(Scramble *)scramble = strcasecmp(text, "shift") == 0 ? SCRAMBLE_SHIFT : SCRAMBLE_OWEN;
-    return strcasecmp(text, "shift") == 0 || strcasecmp(text, "owen") == 0 ||
-           FAIL_INPUT(error, "expected owen or shift");
+    static const char *const names[] = {[SCRAMBLE_OWEN] = "owen", [SCRAMBLE_SHIFT] = "shift"};
+    const int found = spelling_find(text, names, COUNT_OF(names));
+    if (found < 0) {
+        return FAIL_INPUT(error, "expected owen or shift");
+    }
+    *(Scramble *)scramble = (Scramble)found;
+    return true;
 }
 
 static bool open_library(const char *path, PointSource *source, Error *error) {

@@ -1,5 +1,6 @@
 #include "render/renderer.h"
 
+#include "base/spelling.h"
 #include "base/threads.h"
 #include "compile/compile.h"
 #include "compile/displace.h"
@@ -76,11 +77,10 @@ bool parse_device(const char *text, void *choice, Error *error) {
     static const char card_prefix[] = "cuda:";
     DeviceChoice *device = choice;
     device->card = 0;
-    for (size_t kind = 0; kind < COUNT_OF(names); kind++) {
-        if (strcasecmp(text, names[kind]) == 0) {
-            device->kind = (DeviceKind)kind;
-            return true;
-        }
+    const int kind = spelling_find(text, names, COUNT_OF(names));
+    if (kind >= 0) {
+        device->kind = (DeviceKind)kind;
+        return true;
     }
     if (strncasecmp(text, card_prefix, strlen(card_prefix)) == 0) {
         const char *number = text + strlen(card_prefix);
