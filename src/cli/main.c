@@ -1,3 +1,4 @@
+// The table of commands, and the choice among them.
 #include "base/spelling.h"
 #include "cli/commands.h"
 #include "cli/messages.h"

@@ -4,7 +4,8 @@
 
 #include "compile/embree_api.h"
 
-// A reference is a node's index; or, with this bit, an item: a primitive, or an instance numbered after them all.
+// A reference is a node's index; or, with this bit, an item: a primitive, or an instance numbered after them
+// all.
 #define REFERENCE_IS_ITEM 0x80000000U
 
 typedef struct {

@@ -6,15 +6,17 @@
 // What entering an instance puts on a ray's stack.
 static const uint32_t INSTANCE_STACK_ENTRIES = 3;
 
-static bool build_object(RTCDevice embree, const TreeItems *items, WideForest *forest, uint32_t *depth, Error *error) {
+static bool build_object(RTCDevice embree, const TreeItems *items, WideForest *forest, uint32_t *depth,
+                         Error *error) {
     BinaryTree tree;
-    const bool built = binary_tree_build(embree, items, &tree, error) && collapse_tree(&tree, forest, depth, error);
+    const bool built =
+        binary_tree_build(embree, items, &tree, error) && collapse_tree(&tree, forest, depth, error);
     free(tree.nodes);
     return built;
 }
 
-static bool build_objects(RTCDevice embree, const Scene *scene, const Objects *objects, WideForest *forest, uint32_t *roots,
-                          Error *error) {
+static bool build_objects(RTCDevice embree, const Scene *scene, const Objects *objects, WideForest *forest,
+                          uint32_t *roots, Error *error) {
     uint32_t world_depth = 0;
     for (uint32_t object = 0; object < scene->object_count; object++) {
         const TreeItems items = {
@@ -29,7 +31,8 @@ static bool build_objects(RTCDevice embree, const Scene *scene, const Objects *o
             return false;
         }
         if (world_depth + INSTANCE_STACK_ENTRIES + depth > WIDE_STACK_SIZE) {
-            return FAIL_INPUT(error, "the scene's geometry is nested past the limit of %d levels; use --device cpu",
+            return FAIL_INPUT(error,
+                              "the scene's geometry is nested past the limit of %d levels; use --device cpu",
                               WIDE_STACK_SIZE);
         }
         world_depth = object == WORLD_OBJECT ? depth : world_depth;
@@ -40,7 +43,8 @@ static bool build_objects(RTCDevice embree, const Scene *scene, const Objects *o
 static WideLeaf leaf_of(const Scene *scene, const uint32_t *roots, uint32_t item) {
     if (item >= scene->primitives.count) {
         const uint32_t instance = item - (uint32_t)scene->primitives.count;
-        return (WideLeaf){.item = instance, .kind = LEAF_INSTANCE, .root = roots[scene->instances.items[instance].object]};
+        return (WideLeaf){
+            .item = instance, .kind = LEAF_INSTANCE, .root = roots[scene->instances.items[instance].object]};
     }
     const Primitive *primitive = &scene->primitives.items[item];
     const uint32_t flags = scene->meshes.items[primitive->mesh].flags;
