@@ -55,6 +55,8 @@ KERNEL bool survives_roulette(Path *path, Vec3 albedo, float *sample) {
 
 KERNEL bool path_turn(Path *path, Vec3 origin, const BsdfSample *next) {
     path->ray.origin = origin;
+    path->receiver.position =
+        origin; // after a refraction it is on the other side, which may be past a portal
     path->ray.direction = next->incoming;
     path->throughput = multiply(path->throughput, next->weight);
     path->density = next->is_specular ? 0 : next->density;

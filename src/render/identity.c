@@ -52,6 +52,7 @@ static uint32_t checksum_view(View view) {
 RenderIdentity render_identity(const Scene *scene, const RenderSettings *settings) {
     RenderIdentity identity = {.seed = settings->seed,
                                .sampler_samples = settings->sampler_samples,
+                               .guiding = settings->guiding,
                                .max_depth = settings->view.max_depth,
                                .frame_width = settings->view.width,
                                .frame_height = settings->view.height,
@@ -89,6 +90,9 @@ bool identity_check(const RenderIdentity *saved, const RenderIdentity *wanted, E
         !check_number("maximum depth", saved->max_depth, wanted->max_depth, error) ||
         !check_number("clamp", saved->sample_ceiling, wanted->sample_ceiling, error)) {
         return false;
+    }
+    if (saved->guiding != wanted->guiding) {
+        return FAIL_INPUT(error, "it was rendered with another --guiding");
     }
     if (saved->camera_checksum != wanted->camera_checksum) {
         return FAIL_INPUT(error, "it shows the scene through another camera, filter or film");

@@ -6,7 +6,8 @@
 
 // Checkpoints hold this as it is.
 typedef struct {
-    char sampler[32];
+    char sampler[28];
+    uint32_t guiding;
     uint32_t seed;
     uint32_t sampler_samples; // that the sampler's points were laid out for; 0 if they serve any count
     uint32_t max_depth;

@@ -64,6 +64,27 @@ static void media_are_the_same_in_waves_and_in_whole_paths(void **state) {
     assert_near(means[0] / means[1], 1, 0.002);
 }
 
+// A ray that glass has carried past a portal is outside it, and as in pbrt sees no sky. So a pane in the
+// portal's plane is dark, on every device.
+static void a_refracted_ray_starts_beyond_its_surface(void **state) {
+    const Path path =
+        scratch_write(state, "pane.pbrt",
+                      "Camera \"perspective\" \"float fov\" 10\n"
+                      "Film \"rgb\" \"integer xresolution\" 8 \"integer yresolution\" 8 WorldBegin\n"
+                      "LightSource \"infinite\" \"point3 portal\" [-1 -1 2  -1 1 2  1 1 2  1 -1 2]\n"
+                      "Material \"thindielectric\" Shape \"trianglemesh\"\n"
+                      "  \"point3 P\" [0 -9 2  9 0 2  0 9 2]");
+    const DeviceKind kinds[] = {DEVICE_CPU, DEVICE_EMULATED};
+    for (size_t index = 0; index < COUNT_OF(kinds); index++) {
+        Renderer renderer;
+        open_scene(&renderer, path.text, kinds[index], 2);
+        Image image = render_image(&renderer, 64, 1);
+        assert_near(image_mean(&image), 0.5, 0.01); // the pane covers half of the view
+        image_free(&image);
+        renderer_close(&renderer);
+    }
+}
+
 static void without_a_card_cuda_fails_and_auto_says_why(void **state) {
     (void)state;
     if (device_card_count() > 0) {
@@ -85,6 +106,7 @@ int main(void) {
         cmocka_unit_test(threads_and_pass_size_do_not_change_the_bits),
         cmocka_unit_test(emulation_draws_the_samples_of_the_cpu),
         scratch_test(media_are_the_same_in_waves_and_in_whole_paths),
+        scratch_test(a_refracted_ray_starts_beyond_its_surface),
         cmocka_unit_test(without_a_card_cuda_fails_and_auto_says_why),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

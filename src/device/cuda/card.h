@@ -26,7 +26,7 @@ bool cuda_select(const CudaDevice *cuda, Error *error);
 bool cuda_check(cudaError_t status, const char *doing, Error *error);
 
 // Brings the code that this scene needs onto the card, which CUDA would otherwise do at its first launch.
-bool cuda_load_kernels(CudaDevice *cuda, Error *error);
+bool cuda_load_kernels(CudaDevice *cuda, uint32_t max_depth, Error *error);
 
 bool cuda_trace(Device *device, const Pass *pass, Error *error);
 

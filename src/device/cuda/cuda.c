@@ -135,7 +135,7 @@ static bool load_scene(Device *device, CompiledScene *compiled, Error *error) {
             return false;
         }
     }
-    return cuda_load_kernels(cuda, error);
+    return cuda_load_kernels(cuda, compiled->scene->view.max_depth, error);
 }
 
 static void close_device(Device *device) {
@@ -194,7 +194,7 @@ static bool describe_card(CudaDevice *cuda, Error *error) {
     const size_t fitting = properties.totalGlobalMem / 4 / (WAVE_ARRAY_COUNT * sizeof(Record));
     const size_t wanted = (size_t)properties.multiProcessorCount * WAVE_PATHS_PER_MULTIPROCESSOR;
     cuda->multiprocessor_count = properties.multiProcessorCount;
-    cuda->wave_capacity = (uint32_t)(wanted < fitting ? wanted : fitting);
+    cuda->wave_capacity = (uint32_t)(wanted < fitting ? wanted : fitting) / BLOCK_SIZE * BLOCK_SIZE;
     cuda->device.pass_slots = WAVES_PER_PASS * cuda->wave_capacity;
     snprintf(cuda->device.name, sizeof cuda->device.name, "cuda:%d (%s)", cuda->card, properties.name);
     return true;

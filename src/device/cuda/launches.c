@@ -38,11 +38,13 @@ static bool choose_kernels(const CudaDevice *cuda, uint32_t features, bool finis
     return true;
 }
 
-bool cuda_load_kernels(CudaDevice *cuda, Error *error) {
+bool cuda_load_kernels(CudaDevice *cuda, uint32_t max_depth, Error *error) {
+    const Pass usual = {.max_depth = max_depth, .camera_medium = NONE};
+    const bool finishes = pass_wave_rounds(&cuda->device, &cuda->scene, &usual) <= max_depth;
     // A pilot's probe needs guiding, whatever it then decides.
     const uint32_t features = cuda->scene.features;
     Kernels kernels;
-    return choose_kernels(cuda, features, false, &kernels, error) &&
+    return choose_kernels(cuda, features, finishes, &kernels, error) &&
            choose_kernels(cuda, features | FEATURE_GUIDING, false, &kernels, error);
 }
 
@@ -96,7 +98,9 @@ bool cuda_trace(Device *device, const Pass *pass, Error *error) {
     const uint32_t wave_count = rounds == 0 ? 1 : (slot_count - 1) / cuda->wave_capacity + 1;
     const uint32_t wave_size = (slot_count - 1) / wave_count + 1;
     // Rounded up so that each array starts on a cache line.
-    const uint32_t capacity = rounds == 0 ? 1 : (wave_size + BLOCK_SIZE - 1) / BLOCK_SIZE * BLOCK_SIZE;
+    const uint32_t needed = rounds == 0 ? 1 : (wave_size + BLOCK_SIZE - 1) / BLOCK_SIZE * BLOCK_SIZE;
+    // Freeing gigabytes takes milliseconds, so a large wave takes all the room that later ones could want.
+    const uint32_t capacity = needed > cuda->wave_capacity / 4 ? cuda->wave_capacity : needed;
     Kernels kernels;
     bool launched =
         cuda_select(cuda, error) && wave_memory_reserve(device, &cuda->memory, capacity, error) &&
