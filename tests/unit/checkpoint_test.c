@@ -44,7 +44,7 @@ static void other_settings_are_refused_with_the_reason(void **state) {
     const Path checkpoint = scratch_path(state, "film");
     const RenderSettings saved = small_settings(4, &checkpoint);
     render_and_forget(&saved);
-    RenderSettings others[] = {saved, saved, saved, saved, saved, saved, saved, saved};
+    RenderSettings others[] = {saved, saved, saved, saved, saved, saved, saved, saved, saved};
     others[0].seed = 7;
     others[1].sampler_name = "owen";
     others[2].view.width = 10;
@@ -53,6 +53,7 @@ static void other_settings_are_refused_with_the_reason(void **state) {
     others[5].view.field_of_view = 12;
     others[6].view.sample_ceiling = 3;
     others[7].first_sample = 2;
+    others[8].guiding = GUIDING_OFF;
     const char *const reasons[] = {"seed is 0, not 7",
                                    "sampler is random, not owen",
                                    "resolution is 9x19, not 10x19",
@@ -60,7 +61,8 @@ static void other_settings_are_refused_with_the_reason(void **state) {
                                    "maximum depth",
                                    "another camera",
                                    "clamp is 0, not 3",
-                                   "start at 0, not 2"};
+                                   "start at 0, not 2",
+                                   "another --guiding"};
     for (size_t index = 0; index < COUNT_OF(others); index++) {
         assert_refused(&others[index], reasons[index]);
     }
