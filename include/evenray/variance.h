@@ -153,7 +153,7 @@ EVR_VARIANCE_FUNCTION double evr_tally_variance(const EvrTally *tally, unsigned 
     }
     /* The variance of a block's mean over that of half the difference of its halves. Fitted to renders. */
     const double slowness = trend->fine > trend->coarse ? (double)trend->coarse / trend->fine : 1;
-    const double factor = 0.43 + 0.40 * slowness;
+    const double factor = 0.43 + 0.45 * slowness * slowness;
 
     /* The mean of the first `count` samples, in Haar wavelets: a level weighs as its overhang squared. */
     const double total = count;
