@@ -110,6 +110,7 @@ void film_free(Film *film) {
         film->device->functions->release(film->device, film->memory, film->memory_size);
     }
     free(film->band_totals);
+    free(film->sorted_items);
     film_images_free(&film->images);
     record_free(&film->record);
     *film = (Film){0};
@@ -164,23 +165,40 @@ bool film_run(Film *film, FilmStepKind kind, Error *error) {
 }
 
 static void find_cohort_starts(Film *film) {
-    const uint32_t count = (uint32_t)film_held_pixels(film);
-    uint32_t sizes[COHORT_COUNT] = {film->record.cohorts ? 0 : count};
-    for (uint32_t pixel = 0; film->record.cohorts && pixel < count; pixel++) {
-        sizes[film->record.cohorts[film_held_offset(film) + pixel]]++;
+    uint64_t sizes[COHORT_COUNT] = {0};
+    if (!film->record.cohorts) {
+        sizes[0] = film_held_pixels(film);
+    } else if (film->band_count == 1) {
+        memcpy(sizes, film->cohort_sizes, sizeof sizes);
+    } else {
+        for (size_t pixel = 0; pixel < film_held_pixels(film); pixel++) {
+            sizes[film->record.cohorts[film_held_offset(film) + pixel]]++;
+        }
     }
     for (int cohort = 0; cohort < COHORT_COUNT; cohort++) {
-        film->cohort_starts[cohort + 1] = film->cohort_starts[cohort] + sizes[cohort];
+        film->cohort_starts[cohort + 1] = film->cohort_starts[cohort] + (uint32_t)sizes[cohort];
     }
+}
+
+bool film_expect_cohorts(Film *film, Error *error) {
+    if (!film->sorted_items) {
+        const size_t count = (size_t)film->record.region.width * film->band_rows;
+        film->sorted_items = memory_allocate(count, sizeof(PassItem), error);
+        if (!film->sorted_items) {
+            return false;
+        }
+        explicit_bzero(film->sorted_items, count * sizeof(PassItem)); // as in create_touched_image()
+    }
+    return true;
 }
 
 // A counting sort, which keeps each cohort's items in the order of film_item().
 static bool list_items_by_cohort(Film *film, Error *error) {
     const FilmStep *band = &film->step;
-    PassItem *items = memory_allocate(film_held_pixels(film), sizeof *items, error);
-    if (!items) {
+    if (!film_expect_cohorts(film, error)) {
         return false;
     }
+    PassItem *items = film->sorted_items;
     uint32_t next[COHORT_COUNT];
     memcpy(next, film->cohort_starts, sizeof next);
     const uint8_t *cohorts = film->record.cohorts + film_held_offset(film);
@@ -193,10 +211,8 @@ static bool list_items_by_cohort(Film *film, Error *error) {
             }
         }
     }
-    const bool done = film->device->functions->upload(film->device, band->items, items,
-                                                      film_held_pixels(film) * sizeof *items, error);
-    free(items);
-    return done;
+    return film->device->functions->upload(film->device, band->items, items,
+                                           film_held_pixels(film) * sizeof *items, error);
 }
 
 bool film_list_items(Film *film, Error *error) {
