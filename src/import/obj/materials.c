@@ -61,14 +61,14 @@ static uint32_t add_map(Builder *builder, const ObjMap *map, TextureEncoding enc
     return done ? (uint32_t)scene->textures.count - 1 : NONE;
 }
 
-static Vec3 clamp_each(Vec3 color, float high) {
+static Vec3 color_within(Vec3 color, float high) {
     return minimum_each(maximum_each(color, splat(0)), splat(high));
 }
 
 // Maya writes a colour of 0 beside a map, which would hide it.
 static ColorSlot color_slot(Builder *builder, Vec3 color, const ObjMap *map) {
     const uint32_t texture = add_map(builder, map, ENCODING_OF_FILE, CHANNEL_COLOR);
-    return (ColorSlot){texture != NONE && is_zero(color) ? splat(1) : clamp_each(color, FLT_MAX), texture};
+    return (ColorSlot){texture != NONE && is_zero(color) ? splat(1) : color_within(color, FLT_MAX), texture};
 }
 
 // A map takes the place of the number.
@@ -94,7 +94,7 @@ static void read_phong(Builder *builder, Material *material) {
     const int model = source->illumination;
     const bool is_mirror =
         model == ILLUM_REFLECTION || model == ILLUM_FRESNEL_REFLECTION || model == ILLUM_UNTRACED_REFLECTION;
-    const ColorSlot specular = color_slot(builder, clamp_each(source->specular, 1), &source->specular_map);
+    const ColorSlot specular = color_slot(builder, color_within(source->specular, 1), &source->specular_map);
     if (is_glass(source)) {
         return;
     }
@@ -108,7 +108,7 @@ static void read_phong(Builder *builder, Material *material) {
 static Material read_material(Builder *builder) {
     const ObjMaterial *source = builder->source;
     Material material = model_material();
-    material.color = color_slot(builder, clamp_each(source->diffuse, 1), &source->diffuse_map);
+    material.color = color_slot(builder, color_within(source->diffuse, 1), &source->diffuse_map);
     if (source->roughness > 0 || source->metallic > 0 || source->roughness_map.name[0] ||
         source->metallic_map.name[0]) {
         material.roughness.u =
@@ -119,8 +119,8 @@ static Material read_material(Builder *builder) {
     }
     material.roughness.v = material.roughness.u;
     if (is_glass(source)) {
-        material.color =
-            constant_color(is_zero(source->transmittance) ? splat(1) : clamp_each(source->transmittance, 1));
+        material.color = constant_color(
+            is_zero(source->transmittance) ? splat(1) : color_within(source->transmittance, 1));
         material.transmission = constant_float(1);
         material.is_solid = source->index > 1;
         material.index = material.is_solid ? minimum(source->index, 10) : material.index;
