@@ -4,6 +4,7 @@
 #include "image/sheet.h"
 
 #include <evenray/version.h>
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -80,6 +81,26 @@ void outputs_warn_of_idle_grade(const Outputs *outputs, Warnings *warnings) {
         warn(warnings, "idle grade",
              "--exposure and --tonemap change only PNG pictures, and none is written; `evenray convert` "
              "regrades the others");
+    }
+}
+
+void outputs_warn_of_glare(const Outputs *outputs, const Image *picture, Warnings *warnings) {
+    const float glaring = 4;
+    const double pleasant_mean = 0.4;
+    if (outputs->grade.exposure != 0 || !has_picture(outputs, ".png")) {
+        return;
+    }
+    size_t lit_count = 0;
+    size_t glaring_count = 0;
+    double sum = 0;
+    for (size_t index = 0; index < image_pixel_count(picture) * picture->channels; index++) {
+        lit_count += picture->floats[index] > 0;
+        glaring_count += picture->floats[index] > glaring;
+        sum += picture->floats[index];
+    }
+    if (2 * glaring_count > lit_count) {
+        warn(warnings, "glare", "the picture is burnt out, as with lights in real units; try --exposure %.0f",
+             log2(pleasant_mean * (double)lit_count / sum));
     }
 }
 

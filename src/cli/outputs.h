@@ -53,6 +53,9 @@ bool outputs_check(const Outputs *outputs, Error *error);
 
 void outputs_warn_of_idle_grade(const Outputs *outputs, Warnings *warnings);
 
+// If most of what is lit would be far past white in a PNG.
+void outputs_warn_of_glare(const Outputs *outputs, const Image *picture, Warnings *warnings);
+
 // Fails if writing the outputs would destroy this file, which may be NULL.
 bool outputs_spare(const Outputs *outputs, const char *input, Error *error);
 

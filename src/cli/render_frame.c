@@ -155,6 +155,7 @@ static bool deliver(FrameWork *work, Error *error) {
         .sample_ceiling = work->settings.view.sample_ceiling,
         .result = result};
     warn_of_result(&work->run->renderer.scene, &work->settings, result, &work->warnings);
+    outputs_warn_of_glare(work->outputs, &result->images.image, &work->warnings);
     report_warnings(&work->warnings);
     *error = result->checkpoint_error;
     const bool is_complete =

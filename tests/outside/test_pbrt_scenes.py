@@ -146,3 +146,11 @@ def test_a_version_3_spectrum_is_sorted_and_keeps_its_ends(tmp_path, pairs):
 def test_version_3_keeps_uvs_that_are_too_many(tmp_path):
     text = 'Film "image" ' + FRONT + SKY + CARD + '"float uv" [0 0 1 0 1 1 0 1 0 0]'
     assert info(scene(tmp_path, text))["warnings"] == []
+
+
+def test_a_burnt_out_png_gets_an_exposure_to_try(tmp_path):
+    path = scene(tmp_path, FRONT + SKY + '"float scale" 25.6')
+    options = ["--resolution", "4x4", "--spp", 1, "--device", "cpu"]
+    assert "--exposure -6" in evenray("render", path, "-o", tmp_path / "a.png", *options).stderr
+    assert "warning" not in evenray("render", path, "-o", tmp_path / "a.png", "--exposure", -6, *options).stderr
+    assert "warning" not in evenray("render", path, "-o", tmp_path / "a.exr", *options).stderr
