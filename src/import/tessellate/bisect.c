@@ -107,16 +107,28 @@ static bool bisect_triangle(Bisection *bisection, size_t triangle) {
     return true;
 }
 
-static bool bisect_all(Bisection *bisection, Error *error) {
-    bisection->triangle_count = 0;
+// No piece is larger than an equilateral one, so Heron's areas show most excesses without counting.
+static double fewest_pieces(const Bisection *bisection) {
+    double count = 0;
     for (size_t triangle = 0; triangle < bisection->coarse->triangle_count; triangle++) {
-        if (!bisect_triangle(bisection, triangle)) {
-            return FAIL_INPUT(error,
-                              "edges shorter than %g pass the limit of %d triangles; raise \"edgelength\"",
-                              bisection->edge_length, BISECTION_TRIANGLE_LIMIT);
-        }
+        const Piece piece = whole_piece(bisection, triangle);
+        const double a = piece.lengths[0];
+        const double b = piece.lengths[1];
+        const double excess = a + b - piece.lengths[2];
+        count += sqrt(fmax(4 * a * b - excess * excess, 0) / 3);
     }
-    return true;
+    return count;
+}
+
+static bool bisect_all(Bisection *bisection, Error *error) {
+    bool fits = bisection->fine || fewest_pieces(bisection) <= BISECTION_TRIANGLE_LIMIT;
+    bisection->triangle_count = 0;
+    for (size_t triangle = 0; fits && triangle < bisection->coarse->triangle_count; triangle++) {
+        fits = bisect_triangle(bisection, triangle);
+    }
+    return fits ||
+           FAIL_INPUT(error, "edges shorter than %g pass the limit of %d triangles; raise \"edgelength\"",
+                      bisection->edge_length, BISECTION_TRIANGLE_LIMIT);
 }
 
 bool tessellate_to_length(const Triangles *coarse, const Transform *to_world, float edge_length,
