@@ -16,7 +16,7 @@ enum {
 };
 
 typedef struct {
-    EvrTally tally;
+    evr_tally tally;
     unsigned count;
 } Pixel;
 
@@ -47,7 +47,7 @@ static const Pixel *pixel_or_null(const Picture *picture, int x, int y) {
 }
 
 static double variance_at(const Picture *picture, int x, int y) {
-    EvrTrend trend = {0, 0};
+    evr_trend trend = {0, 0};
     for (int row = y - RADIUS; row <= y + RADIUS; row++) {
         for (int column = x - RADIUS; column <= x + RADIUS; column++) {
             const Pixel *neighbour = pixel_or_null(picture, column, row);

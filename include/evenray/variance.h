@@ -4,9 +4,9 @@
  * This estimate compares the halves of aligned power-of-two blocks instead, at four block sizes, and reads
  * from them how quickly the error falls. docs/variance.md derives it.
  *
- *     EvrTally tally = {0};
+ *     evr_tally tally = {0};
  *     for (index = 0; index < count; index++) evr_tally_add(&tally, index, sample(index));
- *     EvrTrend trend = {0};
+ *     evr_trend trend = {0};
  *     evr_trend_add(&trend, &tally, count, weight);    for this pixel and about thirty near it
  *     variance = evr_tally_variance(&tally, count, &trend);
  *
@@ -31,13 +31,13 @@
 typedef struct {
     double sum;
     double contrasts[EVR_TALLY_LEVELS];
-} EvrTally;
+} evr_tally;
 
 /* How the variance of some neighbouring tallies falls with block size; empty when zeroed. Trends add. */
 typedef struct {
     float coarse;
     float fine;
-} EvrTrend;
+} evr_trend;
 
 /* Rounded down; 0 for 0. */
 EVR_VARIANCE_FUNCTION int evr_detail_tally_log2(unsigned value) {
@@ -61,7 +61,7 @@ EVR_VARIANCE_FUNCTION int evr_detail_tally_subtracts(unsigned half_block) {
 }
 
 /* For when M doubles: all samples so far lie in the first half of the new, largest block. */
-EVR_VARIANCE_FUNCTION void evr_detail_tally_coarsen(EvrTally *tally) {
+EVR_VARIANCE_FUNCTION void evr_detail_tally_coarsen(evr_tally *tally) {
     for (int level = EVR_TALLY_LEVELS - 1; level > 0; level--) {
         tally->contrasts[level] = tally->contrasts[level - 1];
     }
@@ -69,7 +69,7 @@ EVR_VARIANCE_FUNCTION void evr_detail_tally_coarsen(EvrTally *tally) {
 }
 
 /* Adds the sample that has this index in the sequence. The first index may be any; the others count up. */
-EVR_VARIANCE_FUNCTION void evr_tally_add(EvrTally *tally, unsigned index, double value) {
+EVR_VARIANCE_FUNCTION void evr_tally_add(evr_tally *tally, unsigned index, double value) {
     const unsigned leading_digits = index << (31 - evr_detail_tally_log2(index)) >> (32 - EVR_TALLY_LEVELS);
     tally->sum += value;
     for (int level = 0; level < EVR_TALLY_LEVELS; level++) {
@@ -82,8 +82,8 @@ EVR_VARIANCE_FUNCTION void evr_tally_add(EvrTally *tally, unsigned index, double
 }
 
 /* The tally of two ranges of one sequence that do not overlap. Its end is the larger of theirs. */
-EVR_VARIANCE_FUNCTION EvrTally evr_tally_merge(EvrTally first, unsigned first_end, EvrTally second,
-                                               unsigned second_end) {
+EVR_VARIANCE_FUNCTION evr_tally evr_tally_merge(evr_tally first, unsigned first_end, evr_tally second,
+                                                unsigned second_end) {
     int doublings = evr_detail_tally_log2(second_end) - evr_detail_tally_log2(first_end);
     for (; doublings > 0; doublings--) {
         evr_detail_tally_coarsen(&first);
@@ -106,7 +106,7 @@ EVR_VARIANCE_FUNCTION double evr_detail_tally_overhang(unsigned count, unsigned 
 
 /* The variance of the mean if samples were independent, as a level from 1 to 4 shows it. Below 16 samples,
  * the finest level that exists stands in for those that do not. */
-EVR_VARIANCE_FUNCTION double evr_detail_tally_spread(const EvrTally *tally, unsigned count, int level) {
+EVR_VARIANCE_FUNCTION double evr_detail_tally_spread(const evr_tally *tally, unsigned count, int level) {
     const int top = evr_detail_tally_log2(count);
     const double total = count;
     if (top == 0) {
@@ -126,18 +126,18 @@ EVR_VARIANCE_FUNCTION double evr_detail_tally_spread(const EvrTally *tally, unsi
 
 /* That of the whole block. The next level has a say, because a sequence's levels are by turns better and
  * worse. */
-EVR_VARIANCE_FUNCTION double evr_detail_tally_coarse_spread(const EvrTally *tally, unsigned count) {
+EVR_VARIANCE_FUNCTION double evr_detail_tally_coarse_spread(const evr_tally *tally, unsigned count) {
     return 0.65 * evr_detail_tally_spread(tally, count, 1) + 0.35 * evr_detail_tally_spread(tally, count, 2);
 }
 
 /* The functions below take a tally of the samples from index 0 up to `count`. */
 
-EVR_VARIANCE_FUNCTION double evr_tally_mean(const EvrTally *tally, unsigned count) {
+EVR_VARIANCE_FUNCTION double evr_tally_mean(const evr_tally *tally, unsigned count) {
     return count > 0 ? tally->sum / count : 0;
 }
 
 /* `weight` makes neighbours comparable: for an image, 1 / (mean^2 + 0.01). */
-EVR_VARIANCE_FUNCTION void evr_trend_add(EvrTrend *trend, const EvrTally *tally, unsigned count,
+EVR_VARIANCE_FUNCTION void evr_trend_add(evr_trend *trend, const evr_tally *tally, unsigned count,
                                          double weight) {
     const double fine = evr_detail_tally_spread(tally, count, 3) + evr_detail_tally_spread(tally, count, 4);
     trend->coarse += (float)(weight * evr_detail_tally_coarse_spread(tally, count));
@@ -146,8 +146,8 @@ EVR_VARIANCE_FUNCTION void evr_trend_add(EvrTrend *trend, const EvrTally *tally,
 
 /* The variance of the mean of scrambled low-discrepancy samples. It is right on average, but one estimate is
  * as noisy as one squared error, so smooth it before it steers anything. */
-EVR_VARIANCE_FUNCTION double evr_tally_variance(const EvrTally *tally, unsigned count,
-                                                const EvrTrend *trend) {
+EVR_VARIANCE_FUNCTION double evr_tally_variance(const evr_tally *tally, unsigned count,
+                                                const evr_trend *trend) {
     if (count < 2) {
         return evr_detail_tally_spread(tally, count, 1);
     }
@@ -171,7 +171,7 @@ EVR_VARIANCE_FUNCTION double evr_tally_variance(const EvrTally *tally, unsigned 
 }
 
 /* The variance of the mean of independent samples, without bias. */
-EVR_VARIANCE_FUNCTION double evr_tally_independent_variance(const EvrTally *tally, unsigned count) {
+EVR_VARIANCE_FUNCTION double evr_tally_independent_variance(const evr_tally *tally, unsigned count) {
     double sum = 0;
     for (int level = 1; level < EVR_TALLY_LEVELS; level++) {
         sum += evr_detail_tally_spread(tally, count, level);

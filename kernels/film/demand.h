@@ -24,7 +24,7 @@ KERNEL PixelNoise film_pixel_noise(const FilmPixel *pixel) {
     PixelNoise noise = {0, 0, (float)pixel->rays / (float)pixel->end};
     UNROLLED
     for (int channel = 0; channel < 3; channel++) {
-        EvrTrend trend = {0, 0};
+        evr_trend trend = {0, 0};
         evr_trend_add(&trend, &pixel->channels[channel], pixel->end, 1);
         // Coarse blocks tell the truer variance, and fine ones add steadiness.
         const double variance = 0.7 * trend.coarse + 0.3 * trend.fine;

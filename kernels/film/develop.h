@@ -13,20 +13,20 @@ KERNEL double film_error_weight(double mean) {
     return 1 / (mean * mean + RELATIVE_ERROR_FLOOR);
 }
 
-KERNEL EvrTrend film_pixel_trend(const FilmPixel *pixel) {
-    EvrTrend trend = {0, 0};
+KERNEL evr_trend film_pixel_trend(const FilmPixel *pixel) {
+    evr_trend trend = {0, 0};
     UNROLLED
     for (int channel = 0; channel < 3; channel++) {
-        const EvrTally *tally = &pixel->channels[channel];
+        const evr_tally *tally = &pixel->channels[channel];
         evr_trend_add(&trend, tally, pixel->end, film_error_weight(evr_tally_mean(tally, pixel->end)));
     }
     return trend;
 }
 
-KERNEL EvrTrend film_pooled_trend(const FilmStep *step, uint32_t index) {
+KERNEL evr_trend film_pooled_trend(const FilmStep *step, uint32_t index) {
     const uint32_t left = index % step->width / FILM_POOL_WIDTH * FILM_POOL_WIDTH;
     const uint32_t top = index / step->width / FILM_POOL_HEIGHT * FILM_POOL_HEIGHT;
-    EvrTrend pooled = {0, 0};
+    evr_trend pooled = {0, 0};
     for (uint32_t y = top; y < film_at_most(top + FILM_POOL_HEIGHT, step->height); y++) {
         for (uint32_t x = left; x < film_at_most(left + FILM_POOL_WIDTH, step->width); x++) {
             pooled.coarse += step->trends[y * step->width + x].coarse;
@@ -36,8 +36,8 @@ KERNEL EvrTrend film_pooled_trend(const FilmStep *step, uint32_t index) {
     return pooled;
 }
 
-KERNEL double film_variance(const FilmStep *step, const EvrTally *tally, uint32_t end,
-                            const EvrTrend *trend) {
+KERNEL double film_variance(const FilmStep *step, const evr_tally *tally, uint32_t end,
+                            const evr_trend *trend) {
     if (step->first_sample > 0) {
         return 0;
     }
@@ -82,7 +82,7 @@ KERNEL double film_likely_value(double mean, double variance, double surrounding
 
 KERNEL void film_develop_pixel(const FilmStep *step, uint32_t index) {
     const FilmPixel *pixel = &step->pixels[index];
-    const EvrTrend trend = film_pooled_trend(step, index);
+    const evr_trend trend = film_pooled_trend(step, index);
     const Vec3 mean = step->means[index];
     const Vec3 surroundings = film_surroundings(step, index);
     float variances[3];

@@ -9,7 +9,7 @@
 
 // Checkpoints hold these as they are.
 typedef struct {
-    ALIGNED(16) EvrTally channels[3];
+    ALIGNED(16) evr_tally channels[3];
     uint64_t rays;
     uint32_t end;     // one past the index of its last sample
     uint32_t dropped; // samples that were NaN or infinite, and count as black

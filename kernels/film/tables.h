@@ -58,7 +58,7 @@ typedef struct {
     FilmSegment segments[FILM_SEGMENT_LIMIT];
     uint32_t segment_count;
 
-    EvrTrend *trends;
+    evr_trend *trends;
     Vec3 *means;
     Vec3 *variances;
     double *figures;

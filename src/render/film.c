@@ -10,7 +10,7 @@ enum {
 static const size_t default_device_bytes = 2000000000;
 static const size_t granule_bytes_per_slot = sizeof(PassItem) / FILM_GRANULE_SAMPLES;
 static const size_t bytes_per_pixel =
-    sizeof(FilmPixel) + sizeof(PassItem) + sizeof(EvrTrend) + 2 * sizeof(Vec3) + sizeof(double);
+    sizeof(FilmPixel) + sizeof(PassItem) + sizeof(evr_trend) + 2 * sizeof(Vec3) + sizeof(double);
 
 static void divide_into_bands(Film *film) {
     const ImageRegion region = film->record.region;
@@ -38,7 +38,7 @@ static bool allocate_on_device(Film *film, Error *error) {
     size_t size = 0;
     const size_t pixels = append_array(&size, count * sizeof(FilmPixel));
     const size_t items = append_array(&size, count * sizeof(PassItem));
-    const size_t trends = append_array(&size, count * sizeof(EvrTrend));
+    const size_t trends = append_array(&size, count * sizeof(evr_trend));
     const size_t means = append_array(&size, count * sizeof(Vec3));
     const size_t variances = append_array(&size, count * sizeof(Vec3));
     const size_t figures = append_array(&size, count * sizeof(double));
@@ -53,7 +53,7 @@ static bool allocate_on_device(Film *film, Error *error) {
     film->step.granules = (PassItem *)(film->memory + granules);
     film->step.pixels = (FilmPixel *)(film->memory + pixels);
     film->step.items = (PassItem *)(film->memory + items);
-    film->step.trends = (EvrTrend *)(film->memory + trends);
+    film->step.trends = (evr_trend *)(film->memory + trends);
     film->step.means = (Vec3 *)(film->memory + means);
     film->step.variances = (Vec3 *)(film->memory + variances);
     film->step.figures = (double *)(film->memory + figures);

@@ -36,8 +36,8 @@ static double honesty(Integrand *integrand, unsigned kind, unsigned count) {
     double estimated = 0;
     double actual = 0;
     for (unsigned pool = 0; pool < POOL_COUNT; pool++) {
-        EvrTally tallies[POOL_SIZE] = {0};
-        EvrTrend trend = {0};
+        evr_tally tallies[POOL_SIZE] = {0};
+        evr_trend trend = {0};
         for (unsigned pixel = 0; pixel < POOL_SIZE; pixel++) {
             const double shape = random_float(&seed);
             for (unsigned index = 0; index < count; index++) {
@@ -46,7 +46,7 @@ static double honesty(Integrand *integrand, unsigned kind, unsigned count) {
             }
             evr_trend_add(&trend, &tallies[pixel], count, 1);
         }
-        for (const EvrTally *tally = tallies; tally < tallies + POOL_SIZE; tally++) {
+        for (const evr_tally *tally = tallies; tally < tallies + POOL_SIZE; tally++) {
             estimated += kind == EVR_SAMPLER_RANDOM ? evr_tally_independent_variance(tally, count)
                                                     : evr_tally_variance(tally, count, &trend);
             actual += pow(evr_tally_mean(tally, count) - 1, 2);
@@ -86,8 +86,8 @@ static void independent_samples_need_no_trend(void **state) {
 
 static void a_constant_has_no_variance_at_any_count(void **state) {
     (void)state;
-    EvrTally tally = {0};
-    const EvrTrend trend = {0};
+    evr_tally tally = {0};
+    const evr_trend trend = {0};
     for (unsigned count = 1; count < 3000; count++) {
         evr_tally_add(&tally, count - 1, 3);
         assert_near(evr_tally_mean(&tally, count), 3, 0);
@@ -96,8 +96,8 @@ static void a_constant_has_no_variance_at_any_count(void **state) {
 }
 
 // Whole numbers make each sum exact, so that any order of adding gives the same bits.
-static EvrTally tally_of_range(unsigned first, unsigned end) {
-    EvrTally tally = {0};
+static evr_tally tally_of_range(unsigned first, unsigned end) {
+    evr_tally tally = {0};
     for (unsigned index = first; index < end; index++) {
         evr_tally_add(&tally, index, evr_sample_below(evr_sampler_make(0, 0, 0, index, 0), 0, 1000));
     }
@@ -111,8 +111,8 @@ static void ranges_merge_into_the_tally_of_the_whole(void **state) {
         const unsigned first = trial % 2 == 0 ? 0 : (1U << trial % 32) - 1;
         const unsigned cut = first + (unsigned)(random_float(&seed) * random_float(&seed) * 100);
         const unsigned end = cut + (unsigned)(random_float(&seed) * 200);
-        const EvrTally whole = tally_of_range(first, end);
-        const EvrTally merged =
+        const evr_tally whole = tally_of_range(first, end);
+        const evr_tally merged =
             evr_tally_merge(tally_of_range(cut, end), end, tally_of_range(first, cut), cut);
         assert_memory_equal(&merged, &whole, sizeof whole);
     }
