@@ -124,10 +124,11 @@ EVR_VARIANCE_FUNCTION double evr_detail_tally_spread(const evr_tally *tally, uns
     return contrast * contrast / (total * total - excess * excess);
 }
 
-/* That of the whole block. The next level has a say, because a sequence's levels are by turns better and
+/* That of the whole block. Two more levels have a say, because a sequence's levels are by turns better and
  * worse. */
 EVR_VARIANCE_FUNCTION double evr_detail_tally_coarse_spread(const evr_tally *tally, unsigned count) {
-    return 0.65 * evr_detail_tally_spread(tally, count, 1) + 0.35 * evr_detail_tally_spread(tally, count, 2);
+    return 0.5 * evr_detail_tally_spread(tally, count, 1) + 0.3 * evr_detail_tally_spread(tally, count, 2) +
+           0.2 * evr_detail_tally_spread(tally, count, 3);
 }
 
 /* The functions below take a tally of the samples from index 0 up to `count`. */
@@ -139,9 +140,8 @@ EVR_VARIANCE_FUNCTION double evr_tally_mean(const evr_tally *tally, unsigned cou
 /* `weight` makes neighbours comparable: for an image, 1 / (mean^2 + 0.01). */
 EVR_VARIANCE_FUNCTION void evr_trend_add(evr_trend *trend, const evr_tally *tally, unsigned count,
                                          double weight) {
-    const double fine = evr_detail_tally_spread(tally, count, 3) + evr_detail_tally_spread(tally, count, 4);
     trend->coarse += (float)(weight * evr_detail_tally_coarse_spread(tally, count));
-    trend->fine += (float)(weight * fine / 2);
+    trend->fine += (float)(weight * evr_detail_tally_spread(tally, count, 4));
 }
 
 /* The variance of the mean of scrambled low-discrepancy samples. It is right on average, but one estimate is
@@ -153,7 +153,7 @@ EVR_VARIANCE_FUNCTION double evr_tally_variance(const evr_tally *tally, unsigned
     }
     /* The variance of a block's mean over that of half the difference of its halves. Fitted to renders. */
     const double slowness = trend->fine > trend->coarse ? (double)trend->coarse / trend->fine : 1;
-    const double factor = 0.43 + 0.45 * slowness * slowness;
+    const double factor = 0.3 + 0.6 * slowness * slowness;
 
     /* The mean of the first `count` samples, in Haar wavelets: a level weighs as its overhang squared. */
     const double total = count;

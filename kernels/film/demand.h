@@ -26,8 +26,7 @@ KERNEL PixelNoise film_pixel_noise(const FilmPixel *pixel) {
     for (int channel = 0; channel < 3; channel++) {
         evr_trend trend = {0, 0};
         evr_trend_add(&trend, &pixel->channels[channel], pixel->end, 1);
-        // Coarse blocks tell the truer variance, and fine ones add steadiness.
-        const double variance = 0.7 * trend.coarse + 0.3 * trend.fine;
+        const double variance = trend.coarse;
         const double mean = fabs(evr_tally_mean(&pixel->channels[channel], pixel->end));
         noise.variance += (float)(variance * film_error_weight(mean));
         noise.stark_variance +=

@@ -71,7 +71,7 @@ static void in_four_dimensions_it_is_true_on_average_over_counts(void **state) {
     for (size_t integrand = 0; integrand < COUNT_OF(integrands); integrand++) {
         double sum = 0;
         for (size_t index = 0; index < COUNT_OF(counts); index++) {
-            sum += log(honesty(integrands[integrand], EVR_SAMPLER_OWEN, counts[index]));
+            sum += log(honesty(integrands[integrand], EVR_SAMPLER_EVEN, counts[index]));
         }
         const size_t count = COUNT_OF(counts);
         assert_near(sum / (double)count, 0, log(1.4));
