@@ -6,9 +6,12 @@ mask_flags = -DKERNEL_FEATURES=MASK_$(1) -DVARIANT_NAME=$(2)_variant_$(1)
 CPU_VARIANTS := $(MASKS:%=$(BUILD)/objects/variants/cpu_%.o)
 LIBRARY_OBJECTS += $(CPU_VARIANTS)
 
+# Packing a Vec3 into a vector register only stalls the loads that follow.
+CPU_KERNEL_FLAGS = -ffp-contract=fast -fno-tree-slp-vectorize $(if $(filter PLAIN COMMON LARGE,$*),-DFLATTENS_STAGES)
+
 $(CPU_VARIANTS): $(BUILD)/objects/variants/cpu_%.o: src/device/cpu/variant.c $(SETTINGS_STAMP)
 	@mkdir -p $(@D)
-	$(COMPILE_C) -ffp-contract=fast $(call mask_flags,$*,cpu) -c -o $@ $<
+	$(COMPILE_C) $(CPU_KERNEL_FLAGS) $(call mask_flags,$*,cpu) -c -o $@ $<
 
 ifeq ($(CUDA),yes)
 CUDA_VARIANTS := $(MASKS:%=$(BUILD)/objects/variants/cuda_%.o)

@@ -4,7 +4,8 @@
 
 #include "kernels/geometry/ray.h"
 
-// Each device defines these: wide_tracer.h for a card and its emulation, and Embree for the CPU.
+// Each device defines these: wide_tracer.h for a card and its emulation, and device/cpu/variant.c for the
+// CPU.
 typedef struct Tracer Tracer;
 KERNEL Hit trace_closest(const Tracer *tracer, const Ray *ray);
 KERNEL bool trace_is_blocked(const Tracer *tracer, const Ray *ray);

@@ -92,39 +92,63 @@ KERNEL void bounce_in_medium(const SceneTables *scene, const Pass *pass, Path *p
     }
 }
 
-KERNEL void bounce_off_surface(const SceneTables *scene, const Pass *pass, Path *path, Surface *surface,
-                               Outcome *outcome) {
+// What a bounce off a surface draws its directions from.
+typedef struct {
+    Bsdf bsdf;
+    GuideLobe guide;
+} Scatterer;
+
+// Also makes the surface the path's receiver.
+KERNEL void scatterer_prepare(const SceneTables *scene, const Pass *pass, Path *path, Surface *surface,
+                              Scatterer *scatterer) {
     const Vec3 outgoing = negated(path->ray.direction);
     const uint32_t material = scene->geometry.meshes[surface->mesh].material;
     const bool regularize = pass->regularize && path->has_been_rough;
-    const Bsdf bsdf =
+    scatterer->bsdf =
         bsdf_at(scene, &pass->camera, material, surface, outgoing, regularize, path_hash(pass, path));
-    const PathSampler sampler = path_sampler_of(pass, path);
     path->receiver.position = surface_departure(surface, outgoing);
-    path->receiver.normal = bsdf_transmits(&bsdf) ? splat(0) : facing(surface->shading_normal, outgoing);
-    const GuideLobe guide = guide_lobe(&pass->guide, &path->receiver, &bsdf);
+    path->receiver.normal =
+        bsdf_transmits(&scatterer->bsdf) ? splat(0) : facing(surface->shading_normal, outgoing);
+    scatterer->guide = guide_lobe(&pass->guide, &path->receiver, &scatterer->bsdf);
+}
 
-    if (!bsdf_is_specular(&bsdf)) {
+KERNEL void scatter_light(const SceneTables *scene, const Path *path, const Surface *surface,
+                          const Scatterer *scatterer, const LightSample *light, Outcome *outcome) {
+    if (light->density > 0) {
+        BsdfValue scattering = bsdf_evaluate(scene, &scatterer->bsdf, light->incoming);
+        scattering.density = guided_density(&scatterer->guide, light->incoming, scattering.density);
+        aim_shadow(path, surface_departure(surface, light->incoming), light, scattering, outcome);
+        outcome->shadow.medium = medium_beyond(scene, surface, light->incoming, path->medium);
+    }
+}
+
+// For a path that has survived roulette. False if it ends all the same.
+KERNEL bool scatter_path(const SceneTables *scene, Path *path, const Surface *surface,
+                         const Scatterer *scatterer, Vec2 sample) {
+    float favour;
+    const BsdfSample next = guided_sample(scene, &scatterer->guide, &scatterer->bsdf, sample, &favour);
+    // A guided path's throughput is low because its direction is bright, which is no reason to end it.
+    path->roulette_scale *= favour;
+    path->medium = medium_beyond(scene, surface, next.incoming, path->medium);
+    path->is_guidable = guide_serves(&scatterer->bsdf) && !next.is_specular;
+    return path_turn(path, surface_departure(surface, next.incoming), &next);
+}
+
+KERNEL void bounce_off_surface(const SceneTables *scene, const Pass *pass, Path *path, Surface *surface,
+                               Outcome *outcome) {
+    Scatterer scatterer;
+    scatterer_prepare(scene, pass, path, surface, &scatterer);
+    const PathSampler sampler = path_sampler_of(pass, path);
+    if (!bsdf_is_specular(&scatterer.bsdf)) {
         const Vec2 sample =
             path_sample_pair(&pass->sampler, &sampler, dimension_of_light(&pass->camera, path->depth));
         const LightSample light = light_sample(scene, &path->receiver, sample);
-        if (light.density > 0) {
-            BsdfValue scattering = bsdf_evaluate(scene, &bsdf, light.incoming);
-            scattering.density = guided_density(&guide, light.incoming, scattering.density);
-            aim_shadow(path, surface_departure(surface, light.incoming), &light, scattering, outcome);
-            outcome->shadow.medium = medium_beyond(scene, surface, light.incoming, path->medium);
-        }
+        scatter_light(scene, path, surface, &scatterer, &light, outcome);
     }
     Vec2 sample =
         path_sample_pair(&pass->sampler, &sampler, dimension_of_direction(&pass->camera, path->depth));
-    if (survives_roulette(path, bsdf_albedo(&bsdf), &sample.x)) {
-        float favour;
-        const BsdfSample next = guided_sample(scene, &guide, &bsdf, sample, &favour);
-        // A guided path's throughput is low because its direction is bright, which is no reason to end it.
-        path->roulette_scale *= favour;
-        path->medium = medium_beyond(scene, surface, next.incoming, path->medium);
-        path->is_guidable = guide_serves(&bsdf) && !next.is_specular;
-        outcome->continues = path_turn(path, surface_departure(surface, next.incoming), &next);
+    if (survives_roulette(path, bsdf_albedo(&scatterer.bsdf), &sample.x)) {
+        outcome->continues = scatter_path(scene, path, surface, &scatterer, sample);
     }
 }
 
@@ -150,52 +174,64 @@ KERNEL bool surface_is_interface(const SceneTables *scene, const Surface *surfac
     return material_is_interface(scene, scene->geometry.meshes[surface->mesh].material);
 }
 
-KERNEL Outcome path_meet_hit(const SceneTables *scene, const Pass *pass, Path *path, Hit hit) {
-    Outcome outcome;
-    memset(&outcome, 0, sizeof outcome);
+// Starts the outcome of the path's ray. False if a medium or the sky has settled it.
+KERNEL bool path_reaches_surface(const SceneTables *scene, const Pass *pass, Path *path, Hit hit,
+                                 Outcome *outcome) {
+    memset(outcome, 0, sizeof *outcome);
     path->rays++;
     if (HAS(FEATURE_MEDIA) && path->medium != NONE &&
-        !crosses_medium(scene, pass, path, hit.distance, &outcome)) {
-        return outcome;
+        !crosses_medium(scene, pass, path, hit.distance, outcome)) {
+        return false;
     }
-    const Vec3 direction = path->ray.direction;
     if (hit.primitive == NONE) {
-        outcome.emitted =
-            add(outcome.emitted, light_found(path, light_from_sky(scene, &path->receiver, direction)));
-        return outcome;
+        const LightValue light = light_from_sky(scene, &path->receiver, path->ray.direction);
+        outcome->emitted = add(outcome->emitted, light_found(path, light));
     }
-    Surface surface = surface_at(&scene->geometry, &path->ray, hit);
-    if (surface_is_interface(scene, &surface)) {
-        path->ray.origin = surface_departure(&surface, direction);
-        path->medium = medium_beyond(scene, &surface, direction, path->medium);
-        outcome.continues = path->rays < RAY_LIMIT;
-        return outcome;
+    return hit.primitive != NONE;
+}
+
+// Takes the surface's own light. True if the path is to bounce off it.
+KERNEL bool path_meets_surface(const SceneTables *scene, const Pass *pass, Path *path, const Surface *surface,
+                               Outcome *outcome) {
+    const Vec3 direction = path->ray.direction;
+    if (surface_is_interface(scene, surface)) {
+        path->ray.origin = surface_departure(surface, direction);
+        path->medium = medium_beyond(scene, surface, direction, path->medium);
+        outcome->continues = path->rays < RAY_LIMIT;
+        return false;
     }
-    if (scene->geometry.meshes[surface.mesh].emitter != NONE) {
-        const LightValue light = light_on_surface(scene, &path->receiver, &surface, direction);
-        outcome.emitted = add(outcome.emitted, light_found(path, light));
+    if (scene->geometry.meshes[surface->mesh].emitter != NONE) {
+        const LightValue light = light_on_surface(scene, &path->receiver, surface, direction);
+        outcome->emitted = add(outcome->emitted, light_found(path, light));
     }
-    if (path->depth < pass->max_depth) {
-        bounce_off_surface(scene, pass, path, &surface, &outcome);
-    }
-    return outcome;
+    return path->depth < pass->max_depth;
 }
 
 KERNEL bool scene_has_interfaces(const SceneTables *scene) {
     return HAS(FEATURE_INTERFACES) && (scene->features & FEATURE_INTERFACES);
 }
 
-// Takes the path from its ray's hit to its next ray.
-KERNEL Outcome path_advance(const SceneTables *scene, const Pass *pass, Path *path, Hit hit) {
-    Outcome outcome = path_meet_hit(scene, pass, path, hit);
-    // Without interfaces a shadow ray stays in one medium, so that can be allowed for before it is traced.
-    if (HAS(FEATURE_MEDIA) && outcome.has_shadow && outcome.shadow.medium != NONE &&
-        !scene_has_interfaces(scene)) {
+// Without interfaces a shadow ray stays in one medium, so that can be allowed for before it is traced.
+KERNEL void dim_shadow(const SceneTables *scene, const Pass *pass, const Path *path, Outcome *outcome) {
+    Shadow *shadow = &outcome->shadow;
+    if (HAS(FEATURE_MEDIA) && outcome->has_shadow && shadow->medium != NONE && !scene_has_interfaces(scene)) {
         RandomStream stream = {hash_bits(path_hash(pass, path) + 2)};
-        const Ray ray = ray_normalized(&outcome.shadow.ray);
-        const Vec3 transmittance = medium_transmittance(&scene->media, outcome.shadow.medium, &ray, &stream);
-        outcome.shadow.radiance = multiply(outcome.shadow.radiance, transmittance);
+        const Ray ray = ray_normalized(&shadow->ray);
+        shadow->radiance =
+            multiply(shadow->radiance, medium_transmittance(&scene->media, shadow->medium, &ray, &stream));
     }
+}
+
+// Takes the path from its ray's hit to its next ray. The CPU takes a batch of paths through these same steps.
+KERNEL Outcome path_advance(const SceneTables *scene, const Pass *pass, Path *path, Hit hit) {
+    Outcome outcome;
+    if (path_reaches_surface(scene, pass, path, hit, &outcome)) {
+        Surface surface = surface_at(&scene->geometry, &path->ray, hit);
+        if (path_meets_surface(scene, pass, path, &surface, &outcome)) {
+            bounce_off_surface(scene, pass, path, &surface, &outcome);
+        }
+    }
+    dim_shadow(scene, pass, path, &outcome);
     return outcome;
 }
 

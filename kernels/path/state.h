@@ -76,10 +76,9 @@ KERNEL float path_time(const SceneTables *scene, const Pass *pass, const PathSam
     return 0;
 }
 
-KERNEL Path path_start(const SceneTables *scene, const Pass *pass, uint32_t slot) {
+KERNEL Path path_start_at(const SceneTables *scene, const Pass *pass, uint32_t slot, Vec2 in_pixel) {
     const SampleName name = sample_in_slot(pass, slot);
     const PathSampler sampler = sampler_in_slot(pass, slot);
-    const Vec2 in_pixel = path_sample_pair(&pass->sampler, &sampler, DIMENSION_PIXEL);
     const Vec2 on_lens =
         pass->camera.lens_radius > 0 ? path_sample_pair(&pass->sampler, &sampler, DIMENSION_LENS) : in_pixel;
     const CameraRay view =
@@ -99,6 +98,11 @@ KERNEL Path path_start(const SceneTables *scene, const Pass *pass, uint32_t slot
     path.has_been_rough = false;
     path.is_guidable = false;
     return path;
+}
+
+KERNEL Path path_start(const SceneTables *scene, const Pass *pass, uint32_t slot) {
+    const PathSampler sampler = sampler_in_slot(pass, slot);
+    return path_start_at(scene, pass, slot, path_sample_pair(&pass->sampler, &sampler, DIMENSION_PIXEL));
 }
 
 // Whether a pilot wants to hear of the bounce that the path's ray comes from.

@@ -1,4 +1,4 @@
-// Following a path to its end with no queues: the CPU's way, and a card's for what waves do not carry.
+// Following a path to its end with no queues: for what neither a card's waves nor the CPU's batches carry.
 #ifndef KERNELS_PATH_WHOLE_H
 #define KERNELS_PATH_WHOLE_H
 

@@ -39,10 +39,14 @@ KERNEL TexelPair texels_around(float coordinate, uint32_t size, TextureWrap wrap
     return pair;
 }
 
-KERNEL Vec3 texel_at(const TextureTables *tables, TexelGrid grid, uint32_t x, uint32_t y) {
+KERNEL const uint8_t *texel_address(const TextureTables *tables, TexelGrid grid, uint32_t x, uint32_t y) {
     const uint8_t *pool = grid.format & TEXELS_IN_LEVELS ? tables->level_texels : tables->image_texels;
-    const uint8_t *texel = pool + (size_t)grid.first_block * TEXEL_BLOCK_SIZE +
-                           ((size_t)y * grid.width + x) * texel_size(grid.format);
+    return pool + (size_t)grid.first_block * TEXEL_BLOCK_SIZE +
+           ((size_t)y * grid.width + x) * texel_size(grid.format);
+}
+
+KERNEL Vec3 texel_at(const TextureTables *tables, TexelGrid grid, uint32_t x, uint32_t y) {
+    const uint8_t *texel = texel_address(tables, grid, x, y);
     if (grid.format & TEXELS_FLOAT) {
         const float *values = (const float *)texel;
         return grid.format & TEXELS_GREY ? splat(values[0]) : make_vec3(values[0], values[1], values[2]);

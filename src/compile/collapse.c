@@ -5,12 +5,10 @@
 #include <float.h>
 
 enum {
-    SLOT_COUNT = 8,
     GRID_STEPS = 255,
 };
 
-// Of testing a leaf, in tests of a node.
-static const float LEAF_COST = 0.6F;
+static const LeafRule ONE_OR_TWO_ITEMS = {.most_items = 2, .cost_per_item = 0.6F};
 
 // Boxes grow by this share of a grid step. It covers the rounding of a slab's offset, which BYTE_BIAS
 // enlarges.
@@ -19,12 +17,8 @@ static const double BOX_PADDING = 1.0 / 16;
 // least[n - 1] is the least cost of a subtree that takes at most n slots of its parent.
 typedef struct {
     float least[SLOT_COUNT];
+    uint32_t item_count;
 } Costs;
-
-typedef struct {
-    Branch items[SLOT_COUNT];
-    int count;
-} Children;
 
 static bool is_item(Branch branch) {
     return branch.reference & REFERENCE_IS_ITEM;
@@ -39,20 +33,24 @@ static bool is_pair_of_items(const BinaryNode *node) {
     return is_item(node->branches[0]) && is_item(node->branches[1]);
 }
 
+static float leaf_cost(const LeafRule *rule, uint32_t item_count) {
+    return rule->cost_per_leaf + (float)item_count * rule->cost_per_item;
+}
+
 // Sets each node's shares[n - 1]: how many of n slots its first branch gets, or 0 if it does best in one
 // slot.
-static Costs plan_collapse(BinaryNode *nodes, Branch branch) {
+static Costs plan_collapse(BinaryNode *nodes, Branch branch, const LeafRule *rule) {
     const float area = half_area(branch.box);
-    Costs costs;
+    Costs costs = {.item_count = 1};
     if (is_item(branch)) {
         for (int slots = 1; slots <= SLOT_COUNT; slots++) {
-            costs.least[slots - 1] = LEAF_COST * area;
+            costs.least[slots - 1] = leaf_cost(rule, 1) * area;
         }
         return costs;
     }
     BinaryNode *node = &nodes[branch.reference];
-    const Costs first = plan_collapse(nodes, node->branches[0]);
-    const Costs second = plan_collapse(nodes, node->branches[1]);
+    const Costs first = plan_collapse(nodes, node->branches[0], rule);
+    const Costs second = plan_collapse(nodes, node->branches[1], rule);
     for (int slots = 2; slots <= SLOT_COUNT; slots++) {
         for (int share = 1; share < slots; share++) {
             const float cost = first.least[share - 1] + second.least[slots - share - 1];
@@ -62,7 +60,9 @@ static Costs plan_collapse(BinaryNode *nodes, Branch branch) {
             }
         }
     }
-    costs.least[0] = is_pair_of_items(node) ? 2 * LEAF_COST * area : area + costs.least[SLOT_COUNT - 1];
+    costs.item_count = first.item_count + second.item_count;
+    costs.least[0] = costs.item_count <= rule->most_items ? leaf_cost(rule, costs.item_count) * area
+                                                          : area + costs.least[SLOT_COUNT - 1];
     node->shares[0] = 0;
     for (int slots = 2; slots < SLOT_COUNT; slots++) {
         if (costs.least[0] <= costs.least[slots - 1]) {
@@ -81,6 +81,16 @@ static void gather_children(const BinaryNode *nodes, Branch branch, int slots, C
     }
     gather_children(nodes, nodes[branch.reference].branches[0], share, children);
     gather_children(nodes, nodes[branch.reference].branches[1], slots - share, children);
+}
+
+void collapse_plan(BinaryTree *tree, const LeafRule *rule) {
+    plan_collapse(tree->nodes, tree->root, rule);
+}
+
+Children collapse_children(const BinaryNode *nodes, Branch branch) {
+    Children children = {0};
+    gather_children(nodes, branch, SLOT_COUNT, &children);
+    return children;
 }
 
 // Greedily gives each child the slot whose diagonal it lies furthest along. Empty slots get -1.
@@ -184,8 +194,7 @@ static uint32_t write_subtree(const BinaryNode *nodes, Branch branch, size_t ind
         !ARRAY_RESERVE(&forest->items, 2 * SLOT_COUNT, error)) {
         return 0;
     }
-    Children children = {0};
-    gather_children(nodes, branch, SLOT_COUNT, &children);
+    const Children children = collapse_children(nodes, branch);
     int child_in_slot[SLOT_COUNT];
     assign_slots(&children, branch.box, child_in_slot);
     WideNode node = quantised_node(&children, child_in_slot);
@@ -219,7 +228,7 @@ bool collapse_tree(BinaryTree *tree, WideForest *forest, uint32_t *depth, Error 
     }
     *depth = 1;
     if (!box_is_empty(tree->root.box)) {
-        plan_collapse(tree->nodes, tree->root);
+        collapse_plan(tree, &ONE_OR_TWO_ITEMS);
         *depth = write_subtree(tree->nodes, tree->root, root, forest, error);
     }
     return *depth > 0;

@@ -1,7 +1,7 @@
-// The 8-wide tree against Embree; no ray slips between triangles; no ray meets the surface that it leaves.
+// The 8-wide trees against Embree; no ray slips between triangles; no ray meets the surface that it leaves.
 #include "compile/compile.h"
 #include "compile/wide_tree.h"
-#include "device/cpu/embree_scene.h"
+#include "device/cpu/tracer.h"
 #include "kernels/geometry/wide_tracer.h"
 #include "scene/matrix.h"
 #include "tests/support/testing.h"
@@ -10,6 +10,7 @@ typedef struct {
     Scene scene;
     CompiledScene compiled;
     EmbreeScene *embree;
+    CpuTracer cpu;
 } World;
 
 static Vec3 random_point(uint64_t *seed) {
@@ -93,15 +94,23 @@ static void world_build(World *world) {
     assert_succeeds(compile_wide_tree(&world->compiled, 2, &error), error);
     world->embree = embree_scene_create(&world->compiled, 2, &error);
     assert_succeeds(world->embree != NULL, error);
+    assert_succeeds(cpu_tracer_create(&world->cpu, &world->compiled, 2, &error), error);
 }
 
 static void world_free(World *world) {
+    cpu_tracer_free(&world->cpu);
     embree_scene_free(world->embree);
     compiled_free(&world->compiled);
     scene_free(&world->scene);
 }
 
-static void build_clutter(World *world, uint64_t *seed) {
+static Hit cpu_hit(const World *world, const Ray *ray) {
+    Hit hit;
+    cpu_trace_closest(&world->cpu, ray, 1, &hit);
+    return hit;
+}
+
+static void build_clutter(World *world, bool with_instances, uint64_t *seed) {
     Scene *scene = &world->scene;
     Error error;
     const uint32_t object = scene->object_count++;
@@ -111,7 +120,7 @@ static void build_clutter(World *world, uint64_t *seed) {
         const Vec3 place = random_point(seed);
         const Transform pose =
             random_pose(seed, make_vec3(index % 4 == 0 ? -0.1F : 0.1F, 0.15F, 0.05F), place);
-        if (index % 2 == 0) {
+        if (with_instances && index % 2 == 0) {
             assert_succeeds(scene_add_instance(scene, object, &pose, NONE, &error), error);
         } else {
             add_quadric(scene, (QuadricKind)(index % 3), index % 5 == 0 ? 0.7F : 1, &pose);
@@ -124,7 +133,7 @@ static void a_million_rays_agree_with_embree(void **state) {
     (void)state;
     uint64_t seed = 1;
     World world = {.scene = scene_empty()};
-    build_clutter(&world, &seed);
+    build_clutter(&world, true, &seed);
     int hits = 0;
     int disagreements = 0;
     for (int index = 0; index < 1000000; index++) {
@@ -145,6 +154,37 @@ static void a_million_rays_agree_with_embree(void **state) {
     world_free(&world);
 }
 
+static void groups_of_rays_on_the_cpu_agree_with_embree(void **state) {
+    (void)state;
+    uint64_t seed = 5;
+    World world = {.scene = scene_empty()};
+    build_clutter(&world, false, &seed);
+    Ray rays[600];
+    Hit hits[COUNT_OF(rays)];
+    bool are_clear[COUNT_OF(rays)];
+    int disagreements = 0;
+    for (uint32_t count = 1; count <= COUNT_OF(rays); count++) {
+        for (uint32_t index = 0; index < count; index++) {
+            rays[index] = (Ray){.origin = random_point(&seed), .reach = index % 2 == 0 ? INFINITY : 0.5F};
+            rays[index].direction = index % 100 < 2 ? make_vec3(0, -1, -0.0F) : random_direction(&seed);
+        }
+        cpu_trace_closest(&world.cpu, rays, count, hits);
+        cpu_trace_clear(&world.cpu, rays, count, are_clear);
+        for (uint32_t index = 0; index < count; index++) {
+            const Hit theirs = embree_closest(world.embree, &rays[index]);
+            disagreements += hits[index].primitive != theirs.primitive ||
+                             fabsf(hits[index].distance - theirs.distance) > 1e-3F ||
+                             fabsf(hits[index].weights.x - theirs.weights.x) > 1e-2F ||
+                             fabsf(hits[index].weights.y - theirs.weights.y) > 1e-2F;
+            assert_int_equal(are_clear[index], hits[index].primitive == NONE);
+        }
+        const Hit alone = cpu_hit(&world, &rays[count / 2]);
+        assert_memory_equal(&alone, &hits[count / 2], sizeof alone);
+    }
+    assert_in_range(disagreements, 0, 10);
+    world_free(&world);
+}
+
 static void rays_at_corners_and_edges_never_slip_through(void **state) {
     (void)state;
     uint64_t seed = 2;
@@ -161,6 +201,7 @@ static void rays_at_corners_and_edges_never_slip_through(void **state) {
         const Vec3 origin = add_scaled(pose.origin, random_point(&seed), 0.5F);
         const Ray ray = {origin, subtract(target, origin), INFINITY, 0};
         assert_int_not_equal(wide_trace(&world.compiled.tables, &ray, false).primitive, NONE);
+        assert_true(world.cpu.embree || cpu_hit(&world, &ray).primitive != NONE);
     }
     world_free(&world);
 }
@@ -180,7 +221,7 @@ static int count_self_hits(const World *world, Vec3 centre, float size, uint64_t
         const Vec3 direction = normalize(add_scaled(tangent, outward, 1e-3F + powf(random_float(seed), 4)));
         const Ray leaving = {surface_departure(&surface, direction), direction, INFINITY, 0};
         self_hits += wide_trace(tables, &leaving, true).primitive != NONE ||
-                     embree_is_blocked(world->embree, &leaving);
+                     embree_is_blocked(world->embree, &leaving) || cpu_hit(world, &leaving).primitive != NONE;
     }
     return self_hits;
 }
@@ -224,6 +265,7 @@ static void of_equal_triangles_the_first_is_hit(void **state) {
         const uint32_t last_of_first = world.scene.meshes.items[0].primitive_count - 1;
         assert_in_range(wide_trace(&world.compiled.tables, &ray, false).primitive, 0, last_of_first);
         assert_in_range(embree_closest(world.embree, &ray).primitive, 0, last_of_first);
+        assert_in_range(cpu_hit(&world, &ray).primitive, 0, last_of_first);
     }
     world_free(&world);
 }
@@ -245,6 +287,7 @@ static void an_empty_world_is_missed(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_million_rays_agree_with_embree),
+        cmocka_unit_test(groups_of_rays_on_the_cpu_agree_with_embree),
         cmocka_unit_test(rays_at_corners_and_edges_never_slip_through),
         cmocka_unit_test(rays_clear_their_surface_at_any_scale),
         cmocka_unit_test(of_equal_triangles_the_first_is_hit),

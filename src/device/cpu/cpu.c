@@ -1,17 +1,16 @@
-// The CPU as a device: a thread a core, each following whole paths through Embree.
+// The CPU as a device: a thread a core, each following a batch of paths at a time.
 #include "device/cpu/variant.h"
 
 typedef struct {
     HostDevice host;
     const SceneTables *scene;
-    EmbreeScene *embree;
+    CpuTracer tracer;
 } CpuDevice;
 
 static bool load_scene(Device *device, CompiledScene *compiled, Error *error) {
     CpuDevice *cpu = (CpuDevice *)device;
     cpu->scene = &compiled->tables;
-    cpu->embree = embree_scene_create(compiled, cpu->host.thread_count, error);
-    return cpu->embree != NULL;
+    return cpu_tracer_create(&cpu->tracer, compiled, cpu->host.thread_count, error);
 }
 
 static bool trace(Device *device, const Pass *pass, Error *error) {
@@ -19,14 +18,14 @@ static bool trace(Device *device, const Pass *pass, Error *error) {
     RangeTask *const variants[VARIANT_COUNT] = {cpu_variant_PLAIN, cpu_variant_COMMON, cpu_variant_LARGE,
                                                 cpu_variant_RICH, cpu_variant_GENERIC};
     const CpuDevice *cpu = (CpuDevice *)device;
-    const CpuLaunch launch = {cpu->embree, cpu->scene, pass};
+    const CpuLaunch launch = {&cpu->tracer, cpu->scene, pass};
     RangeTask *variant = variants[variant_for(pass_features(cpu->scene, pass))];
     host_run(&cpu->host, pass->item_count * pass->samples_per_item, variant, &launch);
     return true;
 }
 
 static void close_device(Device *device) {
-    embree_scene_free(((CpuDevice *)device)->embree);
+    cpu_tracer_free(&((CpuDevice *)device)->tracer);
     free(device);
 }
 

@@ -2,11 +2,11 @@
 #ifndef DEVICE_CPU_VARIANT_H
 #define DEVICE_CPU_VARIANT_H
 
-#include "device/cpu/embree_scene.h"
+#include "device/cpu/tracer.h"
 #include "device/host.h"
 
 typedef struct {
-    const EmbreeScene *embree;
+    const CpuTracer *tracer;
     const SceneTables *scene;
     const Pass *pass;
 } CpuLaunch;
