@@ -11,6 +11,7 @@ enum {
 typedef struct {
     const Scene *scene;
     BinaryNode *nodes;
+    float least_size_to_clip;
     atomic_uint node_count;
 } Builder;
 
@@ -63,6 +64,10 @@ static Box box_overlap(Box a, Box b) {
     return (Box){maximum_each(a.low, b.low), minimum_each(a.high, b.high)};
 }
 
+static float box_size(Box box) {
+    return maximum(largest_component(subtract(box.high, box.low)), 0);
+}
+
 // The boxes of a triangle's parts below and above a plane.
 static void cut_triangle(const Scene *scene, const Primitive *triangle, int axis, float plane, Box sides[2]) {
     Box below = box_empty();
@@ -91,11 +96,12 @@ static void cut_triangle(const Scene *scene, const Primitive *triangle, int axis
 
 static void cut_item(const struct RTCBuildPrimitive *item, unsigned axis, float plane,
                      struct RTCBounds *below, struct RTCBounds *above, void *context) {
-    const Scene *scene = ((const Builder *)context)->scene;
+    const Builder *builder = context;
+    const Scene *scene = builder->scene;
     const Box whole = {{item->lower_x, item->lower_y, item->lower_z},
                        {item->upper_x, item->upper_y, item->upper_z}};
     Box sides[2] = {whole, whole};
-    if (item->primID < scene->primitives.count) {
+    if (item->primID < scene->primitives.count && box_size(whole) >= builder->least_size_to_clip) {
         const Primitive *primitive = &scene->primitives.items[item->primID];
         if (!(scene->meshes.items[primitive->mesh].flags & MESH_QUADRIC)) {
             cut_triangle(scene, primitive, (int)axis, plane, sides);
@@ -178,6 +184,7 @@ bool binary_tree_build(RTCDevice embree, const TreeItems *items, BinaryTree *tre
     builder.nodes = tree->nodes;
     build.primitives = (struct RTCBuildPrimitive *)(memory + size - (uintptr_t)memory % size);
     tree->root.box = list_items(items, &build);
+    builder.least_size_to_clip = items->least_share_to_clip * box_size(tree->root.box);
     const bool built = build.primitiveCount == 0 || run_builder(embree, &build, &tree->root.reference, error);
     free(memory);
     return built;

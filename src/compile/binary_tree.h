@@ -28,6 +28,8 @@ typedef struct {
     const uint32_t *meshes;
     size_t mesh_count;
     const Box *object_bounds; // set to take in the scene's instances too
+    // Triangles below this share of the tree's size are cut as boxes, which is quicker and less tight.
+    float least_share_to_clip;
 } TreeItems;
 
 // A long, thin triangle may be cut up and so be in several leaves (Stich, Friedrich and Dietrich 2009).

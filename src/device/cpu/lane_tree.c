@@ -5,6 +5,9 @@
 
 static const LeafRule EIGHT_AT_ONCE = {.most_items = LANE_COUNT, .cost_per_leaf = 1.6F};
 
+// Small triangles share their leaves with others, so clipping them exactly is not worth its time.
+static const float LEAST_SHARE_TO_CLIP = 1.0F / 64;
+
 // Boxes grow by this share of their size, since the triangle test moves corners by a few ULP.
 static const float BOX_PADDING = 0x1p-22F;
 
@@ -181,7 +184,8 @@ bool lane_tree_build(LaneTree *tree, const CompiledScene *compiled, int thread_c
     if (built) {
         const TreeItems world = {.scene = compiled->scene,
                                  .meshes = objects.meshes,
-                                 .mesh_count = objects.starts[WORLD_OBJECT + 1]};
+                                 .mesh_count = objects.starts[WORLD_OBJECT + 1],
+                                 .least_share_to_clip = LEAST_SHARE_TO_CLIP};
         built = binary_tree_build(embree, &world, &binary, error) &&
                 write_tree(tree, compiled->scene, &binary, error);
     }
