@@ -1,12 +1,13 @@
-// Which of a sampler's dimensions each decision takes. A decision keeps its dimension whatever branches a path took.
+// Which of a sampler's dimensions each decision takes. A decision keeps its dimension whatever branches a
+// path took.
 //
 //   pair 0          the point in the pixel
 //   pair 1          the point on the lens, if the camera has one
 //   then, a bounce  a pair for the light, and a pair for the next direction
 //
-// Pairs are packed with no gap, because the first dimensions are the best stratified together. The choice of a light
-// reuses its pair. So do roulette and the choice of a lobe, which leaves the surviving paths stratified among
-// themselves.
+// Pairs are packed with no gap, because the first dimensions are the best stratified together. The choice of
+// a light reuses its pair. So do roulette and the choice of a lobe, which leaves the surviving paths
+// stratified among themselves.
 #ifndef KERNELS_DIMENSIONS_H
 #define KERNELS_DIMENSIONS_H
 
