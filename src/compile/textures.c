@@ -157,11 +157,13 @@ static bool plan_grids(TextureBuild *build, PreparedImage *prepared, Error *erro
 
 static const PreparedImage *find_or_plan_image(TextureBuild *build, uint32_t image, TexelSource source,
                                                Error *error) {
-    for (uint32_t number = build->latest[image]; number > 0;
-         number = build->images.items[number - 1].earlier) {
-        if (sources_agree(&build->images.items[number - 1].source, &source)) {
-            return &build->images.items[number - 1];
+    uint32_t number = build->latest[image];
+    while (number > 0 && number <= build->images.count) {
+        const PreparedImage *known = &build->images.items[number - 1];
+        if (sources_agree(&known->source, &source)) {
+            return known;
         }
+        number = known->earlier;
     }
     PreparedImage prepared = {.source = source, .earlier = build->latest[image]};
     if (!plan_grids(build, &prepared, error) || !ARRAY_PUSH(&build->images, prepared, error)) {
