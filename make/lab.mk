@@ -6,7 +6,7 @@ FUZZ_SOURCES += src/lab/point_file.c
 
 .PHONY: comparison
 comparison: $(BUILD)/evenray
-	$(BUILD)/evenray compare scenes/cornell-box.pbrt --samplers random,zsobol,owen,even --spp 32 \
+	$(BUILD)/evenray compare scenes/cornell-box.pbrt --samplers random,zsobol,owen,even --spp 64 \
 		--resolution 128x128 --picture-spp 16 -o $(BUILD)/comparison
 	@mkdir -p images
 	cp $(BUILD)/comparison/convergence.svg images/comparison-convergence.svg
