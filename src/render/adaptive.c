@@ -9,10 +9,10 @@ enum {
     BISECTIONS = 40,
 };
 
-static const double least_survey_share = 1.0 / 9;
-static const double largest_growth = 4; // of the samples in one round
-static const double target_margin = 0.995;
-static const double least_time_share = 0.01; // less than this of the time limit is not worth a round
+static const double LEAST_SURVEY_SHARE = 1.0 / 9;
+static const double LARGEST_GROWTH = 4; // of the samples in one round
+static const double TARGET_MARGIN = 0.995;
+static const double LEAST_TIME_SHARE = 0.01; // less than this of the time limit is not worth a round
 
 static double total_samples(const Job *job) {
     return job->resumed_samples + job->traced_samples;
@@ -27,7 +27,7 @@ static bool measure_excess(Job *job, double *excess, Error *error) {
             return false;
         }
         const double ratio = film_relative_error(&job->film) / target;
-        const double aim = ratio / target_margin;
+        const double aim = ratio / TARGET_MARGIN;
         *excess = ratio > 1 ? aim * aim : 0;
         job->expected_samples = total_samples(job) * fmax(*excess, 1) - job->resumed_samples;
     }
@@ -59,7 +59,7 @@ static bool survey(Job *job, Error *error) {
         }
         const double growth = expected_growth(job, excess);
         job->is_over = growth <= 1;
-        if (growth * least_survey_share <= 1) {
+        if (growth * LEAST_SURVEY_SHARE <= 1) {
             break;
         }
         if (!advance_uniformly(job, 2 * exp2(floor(log2(job->film.record.reached.ends[0]))), error)) {
@@ -168,7 +168,7 @@ static double cautious_reduction(double excess) {
 }
 
 static bool refine(Job *job, Error *error) {
-    while (!job->is_over && job_seconds_left(job) > least_time_share * job->settings->time_limit) {
+    while (!job->is_over && job_seconds_left(job) > LEAST_TIME_SHARE * job->settings->time_limit) {
         double excess;
         if (!measure_excess(job, &excess, error)) {
             return false;
@@ -178,7 +178,7 @@ static bool refine(Job *job, Error *error) {
         }
         const double affordable =
             job->samples_per_second > 0 ? job->samples_per_second * job_seconds_left(job) : INFINITY;
-        const double most_samples = fmax(fmin((largest_growth - 1) * total_samples(job), affordable), 1);
+        const double most_samples = fmax(fmin((LARGEST_GROWTH - 1) * total_samples(job), affordable), 1);
         const SampleEnds goal = plan_round(job, cautious_reduction(excess), most_samples);
         if (film_samples_between(&job->film, &job->film.record.reached, &goal) == 0) {
             break; // each pixel has the most samples allowed

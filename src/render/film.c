@@ -7,17 +7,17 @@ enum {
     ARRAY_ALIGNMENT = 256,
 };
 
-static const size_t default_device_bytes = 2000000000;
-static const size_t granule_bytes_per_slot = sizeof(PassItem) / FILM_GRANULE_SAMPLES;
-static const size_t bytes_per_pixel =
+static const size_t DEFAULT_DEVICE_BYTES = 2000000000;
+static const size_t GRANULE_BYTES_PER_SLOT = sizeof(PassItem) / FILM_GRANULE_SAMPLES;
+static const size_t BYTES_PER_PIXEL =
     sizeof(FilmPixel) + sizeof(PassItem) + sizeof(evr_trend) + 2 * sizeof(Vec3) + sizeof(double);
 
 static void divide_into_bands(Film *film) {
     const ImageRegion region = film->record.region;
-    const size_t slot_bytes = film->settings.pass_slots * (sizeof(SampleSlot) + granule_bytes_per_slot);
+    const size_t slot_bytes = film->settings.pass_slots * (sizeof(SampleSlot) + GRANULE_BYTES_PER_SLOT);
     const size_t room =
         film->settings.device_bytes > slot_bytes ? film->settings.device_bytes - slot_bytes : 0;
-    const size_t strips_in_room = room / (bytes_per_pixel * region.width * FILM_STRIP_ROWS);
+    const size_t strips_in_room = room / (BYTES_PER_PIXEL * region.width * FILM_STRIP_ROWS);
     const uint32_t strips = divide_rounding_up(region.height, FILM_STRIP_ROWS);
     const uint32_t most_strips = strips_in_room < strips ? (uint32_t)strips_in_room : strips;
     const uint32_t even_bands = divide_rounding_up(strips, most_strips > 0 ? most_strips : 1);
@@ -43,7 +43,7 @@ static bool allocate_on_device(Film *film, Error *error) {
     const size_t variances = append_array(&size, count * sizeof(Vec3));
     const size_t figures = append_array(&size, count * sizeof(double));
     const size_t slots = append_array(&size, film->settings.pass_slots * sizeof(SampleSlot));
-    const size_t granules = append_array(&size, film->settings.pass_slots * granule_bytes_per_slot);
+    const size_t granules = append_array(&size, film->settings.pass_slots * GRANULE_BYTES_PER_SLOT);
     film->memory = film->device->functions->allocate(film->device, size, error);
     if (!film->memory) {
         return false;
@@ -84,7 +84,7 @@ static bool create_images(Film *film, Error *error) {
 bool film_create(Film *film, Device *device, FilmRecord *record, const FilmSettings *settings, Error *error) {
     *film = (Film){.device = device, .settings = *settings, .record = *record};
     *record = (FilmRecord){0};
-    film->settings.device_bytes = settings->device_bytes ? settings->device_bytes : default_device_bytes;
+    film->settings.device_bytes = settings->device_bytes ? settings->device_bytes : DEFAULT_DEVICE_BYTES;
     film->settings.pass_slots =
         film_at_most(settings->pass_slots ? settings->pass_slots : device->pass_slots, SLOT_LIMIT);
     film->step = (FilmStep){.left = film->record.region.x,

@@ -3,21 +3,21 @@
 #include "base/threads.h"
 
 // A step is short, unless it moves the whole film between devices or ranks.
-static const double step_seconds = 0.1;
-static const double heavy_step_seconds = 10;
-static const double passes_in_first_step = 4;
+static const double STEP_SECONDS = 0.1;
+static const double HEAVY_STEP_SECONDS = 10;
+static const double PASSES_IN_FIRST_STEP = 4;
 
 // Saves come soon at first, then at a quarter of the time so far, and take at most a twentieth of it.
-static const double first_save_seconds = 0.05;
-static const double longest_save_interval = 60;
-static const double save_interval_share = 0.25;
-static const double interval_over_cost = 20;
-static const double preview_interval = 5;
+static const double FIRST_SAVE_SECONDS = 0.05;
+static const double LONGEST_SAVE_INTERVAL = 60;
+static const double SAVE_INTERVAL_SHARE = 0.25;
+static const double INTERVAL_OVER_COST = 20;
+static const double PREVIEW_INTERVAL = 5;
 
 void job_start(Job *job) {
     const double interval = job->settings->checkpoint_interval;
-    job->next_save = interval > 0 ? interval : first_save_seconds;
-    job->next_preview = preview_interval;
+    job->next_save = interval > 0 ? interval : FIRST_SAVE_SECONDS;
+    job->next_preview = PREVIEW_INTERVAL;
     job->start_time = clock_seconds();
 }
 
@@ -42,7 +42,7 @@ void job_save(Job *job) {
     }
     const double now = job_seconds(job);
     const double grown =
-        fmax(fmin(save_interval_share * now, longest_save_interval), interval_over_cost * (now - start));
+        fmax(fmin(SAVE_INTERVAL_SHARE * now, LONGEST_SAVE_INTERVAL), INTERVAL_OVER_COST * (now - start));
     job->next_save =
         now + (job->settings->checkpoint_interval > 0 ? job->settings->checkpoint_interval : grown);
 }
@@ -58,7 +58,7 @@ static bool show_preview(Job *job, Error *error) {
     }
     observer->on_preview(observer->context, &job->film.images.image);
     const double now = job_seconds(job);
-    job->next_preview = now + fmax(preview_interval, interval_over_cost * (now - start));
+    job->next_preview = now + fmax(PREVIEW_INTERVAL, INTERVAL_OVER_COST * (now - start));
     return true;
 }
 
@@ -87,10 +87,10 @@ static double samples_for_step(const Job *job) {
     }
     if (job->samples_per_second == 0) {
         const bool watches_clock = job->settings->time_limit > 0 || job->settings->checkpoint_path;
-        return watches_clock ? 1 : passes_in_first_step * film->settings.pass_slots;
+        return watches_clock ? 1 : PASSES_IN_FIRST_STEP * film->settings.pass_slots;
     }
     const bool is_heavy = job->settings->team || film->end_band - film->first_band > 1;
-    const double usual = is_heavy ? fmin(heavy_step_seconds, 4 * job_seconds(job)) : step_seconds;
+    const double usual = is_heavy ? fmin(HEAVY_STEP_SECONDS, 4 * job_seconds(job)) : STEP_SECONDS;
     const double until_save =
         job->settings->checkpoint_path && !is_heavy ? job->next_save - job_seconds(job) : INFINITY;
     return fmax(job->samples_per_second * fmin(usual, fmin(until_save, job_seconds_left(job))), 1);
