@@ -49,3 +49,6 @@ test-sanitized:
 
 run-sanitized: $(BUILD)/evenray $(SANITIZED_TESTS)
 	@$(TEST_ENVIRONMENT) tests/run $(SANITIZED_TESTS)
+
+# stb's JPEG writer, which only a test calls, shifts bits out of a signed int on purpose.
+$(call objects_of,src/image/stb_library.c): private HOST_FLAGS += $(if $(SANITIZE),-fno-sanitize=shift-base)
