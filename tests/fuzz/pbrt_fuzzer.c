@@ -16,6 +16,7 @@ int LLVMFuzzerInitialize(int *argument_count, char ***arguments) {
         Bytes bytes;
         Error error;
         if (!file_read(path, &bytes, &error)) {
+            fprintf(stderr, "%s; run the fuzzer from the project's root\n", error.message);
             abort();
         }
         fuzz_file(names[index], bytes.data, bytes.size);
