@@ -16,11 +16,11 @@ FUZZ_CXX ?= clang++
 
 .PHONY: fuzz fuzz-quick fuzz-each
 fuzz:
-	@$(FUZZ_MAKE) fuzz-each FUZZ_CORPUS=corpus FUZZ_FLAGS=-max_total_time=$(FUZZ_SECONDS)
+	+@$(FUZZ_MAKE) fuzz-each FUZZ_CORPUS=corpus FUZZ_FLAGS=-max_total_time=$(FUZZ_SECONDS)
 
 fuzz-quick:
 	@rm -rf $(BUILD)/fuzz/quick-corpus
-	@$(FUZZ_MAKE) fuzz-each FUZZ_CORPUS=quick-corpus FUZZ_FLAGS="-seed=1 -runs=$(FUZZ_RUNS)"
+	+@$(FUZZ_MAKE) fuzz-each FUZZ_CORPUS=quick-corpus FUZZ_FLAGS="-seed=1 -runs=$(FUZZ_RUNS)"
 
 # The rest serves the inner make, whose BUILD is the fuzzers' own folder.
 fuzz-each: $(addprefix fuzz-run-,$(FUZZERS))
