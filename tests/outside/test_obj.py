@@ -107,6 +107,12 @@ def test_a_polygon_of_any_size(tmp_path, count):
     assert info(card(tmp_path, "", corners + face))["counts"]["triangles"] == count - 2
 
 
+def test_a_bad_index_is_refused_beside_a_huge_polygon(tmp_path):
+    corners = "".join(f"v {np.cos(step / 48)} {np.sin(step / 48)} 0\n" for step in range(300))
+    faces = "f " + " ".join(str(index + 1) for index in range(300)) + "\nf 1 2 3 999\n"
+    assert "does not have" in evenray("info", card(tmp_path, "", corners + faces), status=2).stderr
+
+
 @pytest.mark.parametrize(("group", "slope"), [("off", 1), ("1", 0.5)])
 def test_smoothing_groups_give_normals(tmp_path, group, slope):
     roof = f"v -1 -1 0\nv 0 -1 1\nv 0 1 1\nv -1 1 0\nv 1 -1 0\nv 1 1 0\ns {group}\nf 1 2 3 4\nf 2 5 6 3\n"

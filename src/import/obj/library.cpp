@@ -176,6 +176,10 @@ bool parse(const char *path, ObjStorage *storage, Warnings *warnings, Error *err
         *error = reader.failure;
         return false;
     }
+    // When the library splits faces, it drops those with a bad index before we could refuse them.
+    if (triangulate && remarks.find("indices out of bounds") != std::string::npos) {
+        return FAIL_INPUT(error, "%s: a face names a vertex, normal or uv that the file does not have", path);
+    }
     const std::string unknown = line_with(remarks, "material [");
     if (!unknown.empty() && !storage->parsed_materials.empty()) {
         warn(warnings, "OBJ material", "%s: %s; its faces are grey", path, unknown.c_str());
