@@ -42,10 +42,6 @@ void guide_memory_release(Device *device, GuideMemory *memory) {
     *memory = (GuideMemory){0};
 }
 
-static uint32_t at_most(uint32_t value, uint32_t limit) {
-    return value < limit ? value : limit;
-}
-
 static void release_buffers(Pilot *pilot) {
     pilot->device->functions->release(pilot->device, pilot->buffers, pilot->buffers_size);
     free(pilot->host_items);
@@ -55,8 +51,8 @@ static void release_buffers(Pilot *pilot) {
 
 static bool make_buffers(Pilot *pilot, uint32_t pixels, Error *error) {
     release_buffers(pilot);
-    pilot->pass_capacity =
-        at_most(pixels, at_most(MOST_PIXELS_IN_A_PASS, pilot->device->pass_slots / SAMPLES_PER_PIXEL + 1));
+    pilot->pass_capacity = film_at_most(
+        pixels, film_at_most(MOST_PIXELS_IN_A_PASS, pilot->device->pass_slots / SAMPLES_PER_PIXEL + 1));
     const size_t slot_count = (size_t)pilot->pass_capacity * SAMPLES_PER_PIXEL;
     const size_t log_start = slot_count * sizeof(SampleSlot);
     const size_t items_start = log_start + slot_count * GUIDE_LOGGED_BOUNCES * sizeof(GuideBounce);
@@ -96,7 +92,7 @@ static bool trace_pixels(Pilot *pilot, uint32_t count, GuideStepKind kind, Sampl
     Device *device = pilot->device;
     Pass *pass = &pilot->pass;
     for (uint32_t first = 0; first < count; first += pass->item_count) {
-        pass->item_count = at_most(count - first, pilot->pass_capacity);
+        pass->item_count = film_at_most(count - first, pilot->pass_capacity);
         for (uint32_t item = 0; item < pass->item_count; item++) {
             pilot->host_items[item] = pilot_pixel(pilot->view, pilot->pixels_done++);
         }
@@ -220,7 +216,7 @@ bool pilot_learn(Device *device, const View *view, Guiding guiding, Pass *pass, 
         return true;
     }
     Pilot pilot = {.device = device, .view = view, .pass = pilot_pass(pass)};
-    pilot.pixel_count = is_too_small ? FEWEST_PILOT_PIXELS : at_most(earned_pixels, MOST_PILOT_PIXELS);
+    pilot.pixel_count = is_too_small ? FEWEST_PILOT_PIXELS : film_at_most(earned_pixels, MOST_PILOT_PIXELS);
     pilot.probe_pixels = pilot.pixel_count / PILOT_PIXELS_PER_PROBE_PIXEL;
     const size_t visits_size = GUIDE_KEY_COUNT * sizeof *pilot.step.visits;
     pilot.step.visits = device->functions->allocate(device, visits_size, error);
