@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -24,8 +25,11 @@
 #else
 #define ALIGNED(bytes) _Alignas(bytes)
 #endif
-#define UNROLLED _Pragma("GCC unroll 8")
+#define UNROLLED _Pragma("GCC unroll 32")
 #endif
+
+// A truth value in a struct that the CPU spreads over vector lanes, which hold whole words.
+typedef uint32_t Flag;
 
 // An index that names nothing.
 #define NONE 0xffffffffU
@@ -52,17 +56,23 @@ enum {
     FEATURE_CURVES = 1 << 15,        // strips that face each ray
     FEATURE_GUIDING = 1 << 16,
     FEATURE_INTERFACES = 1 << 17, // surfaces that only bound a medium
-    FEATURES_ALL = (1 << 18) - 1,
+    FEATURE_DEEP_COATS = 1 << 18, // more bounces under a coat than usual
+    FEATURES_ALL = (1 << 19) - 1,
 };
 
 // The masks, each of which covers the one before.
 enum {
     MASK_PLAIN = 0,
     MASK_COMMON = FEATURE_QUADRICS | FEATURE_IMAGE_TEXTURES | FEATURE_BUMP | FEATURE_COATED_DIFFUSE |
-                  FEATURE_FAR_LIGHTS | FEATURE_GUIDING,
+                  FEATURE_DEEP_COATS | FEATURE_FAR_LIGHTS | FEATURE_GUIDING,
     MASK_LARGE = MASK_COMMON | FEATURE_INSTANCES | FEATURE_RARE_LIGHTS | FEATURE_RARE_CAMERAS,
     MASK_RICH = FEATURES_ALL & ~(FEATURE_MOTION | FEATURE_INTERFACES | FEATURE_LAYERS | FEATURE_ANY_SAMPLER),
     MASK_GENERIC = FEATURES_ALL,
+};
+
+// What the CPU does for several paths at once, in any scene.
+enum {
+    MASK_LANES = FEATURE_QUADRICS | FEATURE_COATED_DIFFUSE | FEATURE_FAR_LIGHTS | FEATURE_GUIDING,
 };
 
 #ifndef KERNEL_FEATURES

@@ -64,15 +64,18 @@ KERNEL float path_sample(const SamplerSetup *setup, const PathSampler *sampler, 
     return evr_sample_1d(stream, dimension);
 }
 
-// `dimension` is even. Saying so with masks lets the compiler share the work of the two.
+// `dimension` is even, here and below. Saying so with a mask lets the compiler share the work of the two.
+KERNEL Vec2 default_sample_pair(uint32_t key, uint32_t index, uint32_t dimension) {
+    const evr_sampler stream = {key, index, SAMPLER_EVEN, 0};
+    const evr_float2 point = evr_sample_2d(stream, dimension & ~1U);
+    return make_vec2(point.x, point.y);
+}
+
 KERNEL Vec2 path_sample_pair(const SamplerSetup *setup, const PathSampler *sampler, uint32_t dimension) {
     if (HAS(FEATURE_ANY_SAMPLER)) {
         return make_vec2(path_sample(setup, sampler, dimension), path_sample(setup, sampler, dimension + 1));
     }
-    evr_sampler stream = sampler->stream;
-    stream.kind = SAMPLER_EVEN;
-    const evr_float2 point = evr_sample_2d(stream, dimension & ~1U);
-    return make_vec2(point.x, point.y);
+    return default_sample_pair(sampler->stream.key, sampler->stream.index, dimension);
 }
 
 #endif

@@ -7,11 +7,26 @@ CPU_VARIANTS := $(MASKS:%=$(BUILD)/objects/variants/cpu_%.o)
 LIBRARY_OBJECTS += $(CPU_VARIANTS)
 
 # Packing a Vec3 into a vector register only stalls the loads that follow.
-CPU_KERNEL_FLAGS = -ffp-contract=fast -fno-tree-slp-vectorize $(if $(filter PLAIN COMMON LARGE,$*),-DFLATTENS_STAGES)
+CPU_KERNEL_FLAGS = -ffp-contract=fast -fno-tree-slp-vectorize $(if $(filter PLAIN COMMON LARGE,$*),-DFLATTENS_STEPS)
 
 $(CPU_VARIANTS): $(BUILD)/objects/variants/cpu_%.o: src/device/cpu/variant.c $(SETTINGS_STAMP)
 	@mkdir -p $(@D)
 	$(COMPILE_C) $(CPU_KERNEL_FLAGS) $(call mask_flags,$*,cpu) -c -o $@ $<
+
+# The steps that run in vector lanes: with the build's own instructions, and with AVX-512 for processors that have it.
+LANE_VARIANTS := $(patsubst %,$(BUILD)/objects/variants/lanes_%.o,NARROW $(if $(WITH_WIDE_LANES),WIDE))
+LIBRARY_OBJECTS += $(LANE_VARIANTS)
+WIDE_FLAGS := -march=x86-64-v4 -mprefer-vector-width=512
+# The passes that are turned off leave branches and truth values which GCC cannot put into vectors. It gathers only when
+# it is tuned for a processor that is known to do that well.
+GCC_LANE_FLAGS := -fvect-cost-model=unlimited --param=max-tree-if-conversion-phi-args=64 -fno-thread-jumps -fno-tree-pre \
+	-fno-tree-vrp $(if $(WITH_WIDE_LANES),-mtune=sapphirerapids)
+LANE_FLAGS = $(CPU_KERNEL_FLAGS) -ftree-vectorize -fno-trapping-math $($*_FLAGS) \
+	$(if $(findstring clang,$(shell $(CC) --version)),,$(GCC_LANE_FLAGS))
+
+$(LANE_VARIANTS): $(BUILD)/objects/variants/lanes_%.o: src/device/cpu/lanes/variant.c $(SETTINGS_STAMP)
+	@mkdir -p $(@D)
+	$(COMPILE_C) $(LANE_FLAGS) -DKERNEL_FEATURES=MASK_LANES -DVARIANT_NAME=lanes_variant_$* -c -o $@ $<
 
 ifeq ($(CUDA),yes)
 CUDA_VARIANTS := $(MASKS:%=$(BUILD)/objects/variants/cuda_%.o)

@@ -24,6 +24,9 @@ PREPROCESSOR := -Iinclude -I. -Isrc -D_GNU_SOURCE \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(PACKAGES)))
 LIBRARIES := $(shell pkg-config --libs $(PACKAGES)) -ltinyobjloader -lresolv -pthread -ldl -lm
 
+WITH_WIDE_LANES := $(filter -march=x86-64-v3,$(CPU_FLAGS))
+PREPROCESSOR += $(if $(WITH_WIDE_LANES),-DWITH_WIDE_LANES)
+
 EMBREE_VERSION := $(if $(wildcard $(or $(EMBREE_PREFIX),/usr)/include/embree4),4,3)
 PREPROCESSOR += -DEMBREE_VERSION=$(EMBREE_VERSION)
 LIBRARIES += -lembree$(EMBREE_VERSION)

@@ -74,7 +74,7 @@ EVR_VARIANCE_FUNCTION void evr_tally_add(evr_tally *tally, unsigned index, doubl
     tally->sum += value;
     for (int level = 0; level < EVR_TALLY_LEVELS; level++) {
         const unsigned half_block = leading_digits >> (EVR_TALLY_LEVELS - 1 - level);
-        tally->contrasts[level] += evr_detail_tally_subtracts(half_block) ? -value : value;
+        tally->contrasts[level] += (1 - 2 * evr_detail_tally_subtracts(half_block)) * value;
     }
     if (index > 0 && (index & (index + 1)) == 0) {
         evr_detail_tally_coarsen(tally);

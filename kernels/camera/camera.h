@@ -53,10 +53,9 @@ KERNEL Ray camera_local_ray(const Camera *camera, Vec2 point, Vec2 lens_sample) 
 }
 
 // `time` is between the shutter's opening and closing.
-KERNEL CameraRay camera_ray(const Camera *camera, uint32_t x, uint32_t y, Vec2 pixel_sample, Vec2 lens_sample,
-                            float time) {
+KERNEL CameraRay camera_ray_through(const Camera *camera, uint32_t x, uint32_t y, FilterSample in_pixel,
+                                    Vec2 lens_sample, float time) {
     const PixelFilter *filter = &camera->filter;
-    const FilterSample in_pixel = filter_sample(filter, pixel_sample);
     const float raster_x = (float)x + 0.5F + in_pixel.offset.x * filter->radius.x;
     const float raster_y = (float)y + 0.5F + in_pixel.offset.y * filter->radius.y;
     const Vec2 point = make_vec2(camera->corner.x + raster_x * camera->pixel_size.x,
@@ -71,6 +70,11 @@ KERNEL CameraRay camera_ray(const Camera *camera, uint32_t x, uint32_t y, Vec2 p
                                normalize(transform_vector(&to_world, local.direction)), INFINITY, time},
                               in_pixel.weight};
     return result;
+}
+
+KERNEL CameraRay camera_ray(const Camera *camera, uint32_t x, uint32_t y, Vec2 pixel_sample, Vec2 lens_sample,
+                            float time) {
+    return camera_ray_through(camera, x, y, filter_sample(&camera->filter, pixel_sample), lens_sample, time);
 }
 
 #endif

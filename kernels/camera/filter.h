@@ -19,8 +19,8 @@ KERNEL float filter_sample_axis(FilterWarp warp, const FilterTable *table, float
     float distance = 1 - safe_sqrt(1 - fabsf(centered));
     if (warp == FILTER_WARP_TABLE) {
         const float place = distance * FILTER_SEGMENTS;
-        const int segment = (int)minimum(place, FILTER_SEGMENTS - 1);
-        distance = blend(table->offsets[segment], table->offsets[segment + 1], place - (float)segment);
+        const float below = floorf(minimum(place, FILTER_SEGMENTS - 1));
+        distance = blend(table->offsets[(int)below], table->offsets[(int)below + 1], place - below);
     }
     return copysignf(distance, centered);
 }
@@ -59,14 +59,16 @@ KERNEL FilterSample filter_sample_signed(const PixelFilter *filter, Vec2 sample)
     return result;
 }
 
-KERNEL FilterSample filter_sample(const PixelFilter *filter, Vec2 sample) {
-    if (filter->warp == FILTER_WARP_SIGNED) {
-        return filter_sample_signed(filter, sample);
-    }
+KERNEL FilterSample filter_sample_unsigned(const PixelFilter *filter, Vec2 sample) {
     const FilterSample result = {{filter_sample_axis(filter->warp, &filter->across, sample.x),
                                   filter_sample_axis(filter->warp, &filter->down, sample.y)},
                                  1};
     return result;
+}
+
+KERNEL FilterSample filter_sample(const PixelFilter *filter, Vec2 sample) {
+    return filter->warp == FILTER_WARP_SIGNED ? filter_sample_signed(filter, sample)
+                                              : filter_sample_unsigned(filter, sample);
 }
 
 #endif

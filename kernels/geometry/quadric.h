@@ -19,7 +19,7 @@ KERNEL float distance_from_z(Vec3 point) {
 }
 
 // Whether a point of the whole surface is on the part that is kept.
-KERNEL bool quadric_keeps(const Quadric *quadric, Vec3 point) {
+KERNEL Flag quadric_keeps(const Quadric *quadric, Vec3 point) {
     if (quadric->kind == QUADRIC_DISK) {
         const float distance = distance_from_z(point);
         if (!(distance <= quadric->radius && distance >= quadric->inner_radius)) {
@@ -27,8 +27,8 @@ KERNEL bool quadric_keeps(const Quadric *quadric, Vec3 point) {
         }
     } else {
         const bool is_sphere = quadric->kind == QUADRIC_SPHERE;
-        const bool keeps_bottom = is_sphere && quadric->low <= -quadric->radius;
-        const bool keeps_top = is_sphere && quadric->high >= quadric->radius;
+        const Flag keeps_bottom = is_sphere && quadric->low <= -quadric->radius;
+        const Flag keeps_top = is_sphere && quadric->high >= quadric->radius;
         if ((point.z < quadric->low && !keeps_bottom) || (point.z > quadric->high && !keeps_top)) {
             return false;
         }
@@ -64,7 +64,7 @@ KERNEL float quadric_intersect(const Quadric *quadric, Vec3 ray_origin, Vec3 ray
     if (distances.x > start && quadric_keeps(quadric, add_scaled(origin, direction, distances.x))) {
         return distances.x;
     }
-    const bool keeps_second =
+    const Flag keeps_second =
         distances.y > start && quadric_keeps(quadric, add_scaled(origin, direction, distances.y));
     return keeps_second ? distances.y : NAN;
 }

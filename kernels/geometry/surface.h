@@ -44,13 +44,8 @@ KERNEL Vec3 interpolate(Vec3 a, Vec3 b, Vec3 c, Vec2 weights) {
     return add_scaled(add_scaled(a, subtract(b, a), weights.x), subtract(c, a), weights.y);
 }
 
-// In its object's space.
-KERNEL Surface surface_of_triangle(const GeometryTables *geometry, uint32_t primitive, Vec2 weights) {
-    const Primitive triangle = geometry->primitives[primitive];
-    const uint32_t flags = geometry->meshes[triangle.mesh].flags;
-    const Vertex a = geometry->vertices[triangle.corners[0]];
-    const Vertex b = geometry->vertices[triangle.corners[1]];
-    const Vertex c = geometry->vertices[triangle.corners[2]];
+// All but its mesh, hit and time. `flags` are the mesh's.
+KERNEL Surface surface_between(Vertex a, Vertex b, Vertex c, uint32_t flags, Vec2 weights) {
     const Vec3 winding = cross(subtract(b.position, a.position), subtract(c.position, a.position));
     const Vec3 flat = normalize_or(flags & MESH_FLIPPED ? negated(winding) : winding, make_vec3(0, 0, 1));
 
@@ -67,6 +62,16 @@ KERNEL Surface surface_of_triangle(const GeometryTables *geometry, uint32_t prim
             interpolate(make_vec3(a.u, a.v, 0), make_vec3(b.u, b.v, 0), make_vec3(c.u, c.v, 0), weights);
         surface.uv = make_vec2(uv.x, uv.y);
     }
+    return surface;
+}
+
+// In its object's space.
+KERNEL Surface surface_of_triangle(const GeometryTables *geometry, uint32_t primitive, Vec2 weights) {
+    const Primitive triangle = geometry->primitives[primitive];
+    const Vertex *vertices = geometry->vertices;
+    Surface surface =
+        surface_between(vertices[triangle.corners[0]], vertices[triangle.corners[1]],
+                        vertices[triangle.corners[2]], geometry->meshes[triangle.mesh].flags, weights);
     const Hit hit = {0, weights, primitive, NONE};
     surface.mesh = triangle.mesh;
     surface.hit = hit;

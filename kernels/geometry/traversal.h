@@ -41,12 +41,15 @@ KERNEL float finite_inverse(float value) {
     return 1 / (fabsf(value) > tiny ? value : copysignf(tiny, value));
 }
 
+KERNEL Vec3 finite_inverses(Vec3 vector) {
+    return make_vec3(finite_inverse(vector.x), finite_inverse(vector.y), finite_inverse(vector.z));
+}
+
 KERNEL void traversal_aim(Traversal *walk, const Ray *ray, uint32_t instance) {
     const Vec3 direction = ray->direction;
     walk->origin = ray->origin;
     walk->direction = direction;
-    walk->inverse_direction =
-        make_vec3(finite_inverse(direction.x), finite_inverse(direction.y), finite_inverse(direction.z));
+    walk->inverse_direction = finite_inverses(direction);
     walk->shear = ray_shear(direction, walk->inverse_direction);
     walk->instance = instance;
 }

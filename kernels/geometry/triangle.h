@@ -48,7 +48,7 @@ KERNEL float edge_function(Vec2 from, Vec2 to) {
 }
 
 // Sets the hit's distance and weights if the ray meets the triangle anywhere ahead.
-KERNEL bool triangle_intersect(const RayShear *shear, Vec3 origin, Vec3 a, Vec3 b, Vec3 c, Hit *hit) {
+KERNEL Flag triangle_intersect(const RayShear *shear, Vec3 origin, Vec3 a, Vec3 b, Vec3 c, Hit *hit) {
     const Vec3 to_a = subtract(a, origin);
     const Vec3 to_b = subtract(b, origin);
     const Vec3 to_c = subtract(c, origin);

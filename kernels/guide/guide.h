@@ -3,7 +3,7 @@
 #define KERNELS_GUIDE_GUIDE_H
 
 #include "kernels/guide/cells.h"
-#include "kernels/light/distribution.h"
+#include "kernels/guide/directions.h"
 #include "kernels/material/bsdf.h"
 
 // Of a diffuse surface's directions, the share that the guide draws. The rest keep every direction within
@@ -12,28 +12,24 @@
 
 // The guide at one bounce.
 typedef struct {
-    const DistributionStep *steps;
-    GridDistribution directions;
+    const float *steps;
+    uint32_t cell;
     float share; // 0 where the bounce is not guided
 } GuideLobe;
 
-KERNEL GridDistribution guide_directions(uint32_t cell) {
-    const GridDistribution directions = {cell * GUIDE_STEPS_PER_CELL, GUIDE_SIDE, GUIDE_SIDE};
-    return directions;
-}
-
-KERNEL bool guide_serves(const Bsdf *bsdf) {
+KERNEL Flag guide_serves(const Bsdf *bsdf) {
     return !bsdf_is_specular(bsdf) && !bsdf_transmits(bsdf) && bsdf_diffuse_share(bsdf) > 0;
 }
 
-KERNEL GuideLobe guide_lobe(const Guide *guide, const Receiver *receiver, const Bsdf *bsdf) {
-    GuideLobe lobe = {guide->steps, guide_directions(0), 0};
-    if (HAS(FEATURE_GUIDING) && guide->steps && guide_serves(bsdf)) {
-        const uint32_t cell = guide_cell(guide, receiver);
-        lobe.directions = guide_directions(cell);
-        lobe.share = cell != GUIDE_NO_CELL ? GUIDE_SHARE * bsdf_diffuse_share(bsdf) : 0;
-    }
+KERNEL GuideLobe guide_lobe_of_cell(const Guide *guide, uint32_t cell, const Bsdf *bsdf) {
+    const Flag is_guided = cell != GUIDE_NO_CELL && guide_serves(bsdf);
+    const GuideLobe lobe = {guide->steps, cell, is_guided ? GUIDE_SHARE * bsdf_diffuse_share(bsdf) : 0};
     return lobe;
+}
+
+KERNEL GuideLobe guide_lobe(const Guide *guide, const Receiver *receiver, const Bsdf *bsdf) {
+    const bool has_guide = HAS(FEATURE_GUIDING) && guide->steps && guide_serves(bsdf);
+    return guide_lobe_of_cell(guide, has_guide ? guide_cell(guide, receiver) : (uint32_t)GUIDE_NO_CELL, bsdf);
 }
 
 KERNEL bool guide_is_used(const GuideLobe *lobe) {
@@ -45,8 +41,7 @@ KERNEL float guided_density(const GuideLobe *lobe, Vec3 incoming, float bsdf_den
     if (!guide_is_used(lobe)) {
         return bsdf_density;
     }
-    const float density = grid_density(lobe->steps, &lobe->directions, equal_area_to_square(incoming));
-    return blend(bsdf_density, density * (0.25F * INVERSE_PI), lobe->share);
+    return blend(bsdf_density, guide_density(lobe->steps, lobe->cell, incoming), lobe->share);
 }
 
 // `favour` gets how much likelier the guide has made the direction.
@@ -54,7 +49,7 @@ KERNEL BsdfSample guided_sample(const SceneTables *scene, const GuideLobe *lobe,
                                 Vec2 sample, float *favour) {
     BsdfSample next;
     if (guide_is_used(lobe) && choose(lobe->share, &sample.x)) {
-        const Vec3 incoming = equal_area_to_sphere(grid_sample(lobe->steps, &lobe->directions, sample));
+        const Vec3 incoming = guide_sample(lobe->steps, lobe->cell, sample);
         next = sample_of_value(incoming, bsdf_evaluate(scene, bsdf, incoming), 1);
     } else {
         next = bsdf_sample(scene, bsdf, sample);

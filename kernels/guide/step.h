@@ -66,19 +66,18 @@ KERNEL float guide_bin_weight(const uint64_t *bins, int column, int row) {
 }
 
 KERNEL void guide_shape_row(const GuideStep *step, uint32_t cell, uint32_t row) {
-    const GridDistribution directions = guide_directions(cell);
-    DistributionStep *steps = step->steps + grid_row_start(&directions, row);
+    float *steps = step->steps + guide_row_start(cell, row);
     for (int column = 0; column < GUIDE_SIDE; column++) {
-        steps[column].below = guide_bin_weight(step->bins + (size_t)cell * GUIDE_BINS, column, (int)row);
+        steps[column] = guide_bin_weight(step->bins + (size_t)cell * GUIDE_BINS, column, (int)row);
     }
-    step->steps[directions.first_step + row].below = (float)distribution_accumulate(steps, GUIDE_SIDE);
+    step->steps[guide_rows_start(cell) + row] = guide_accumulate(steps);
 }
 
 KERNEL void guide_step_run(const GuideStep *step, uint32_t index) {
     if (step->kind == GUIDE_SHAPE_ROWS) {
         guide_shape_row(step, index / GUIDE_SIDE, index % GUIDE_SIDE);
     } else if (step->kind == GUIDE_SHAPE_CELLS) {
-        distribution_accumulate(step->steps + guide_directions(index).first_step, GUIDE_SIDE);
+        guide_accumulate(step->steps + guide_rows_start(index));
     } else {
         guide_read_path(step, index);
     }

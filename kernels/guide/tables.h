@@ -2,13 +2,16 @@
 #ifndef KERNELS_GUIDE_TABLES_H
 #define KERNELS_GUIDE_TABLES_H
 
-#include "kernels/light/tables.h"
+#include "kernels/math/vector.h"
 
 enum {
     // Directions are binned on the equal-area square.
-    GUIDE_SIDE = 16,
+    GUIDE_SIDE_BITS = 4,
+    GUIDE_SIDE = 1 << GUIDE_SIDE_BITS,
     GUIDE_BINS = GUIDE_SIDE * GUIDE_SIDE,
-    GUIDE_STEPS_PER_CELL = (GUIDE_SIDE + 1) * (GUIDE_SIDE + 1),
+    // A cell has the distribution of its rows, and then that within each row. Step i of each is the
+    // probability of the bins up to and with the i-th.
+    GUIDE_STEPS_PER_CELL = (1 + GUIDE_SIDE) * GUIDE_SIDE,
 
     // Space is hashed on grids of this many sizes, each twice the one before.
     GUIDE_LEVELS = 4,
@@ -31,8 +34,8 @@ typedef struct {
 
 // All zero for paths that are not guided. The pointers are to the device's memory.
 typedef struct {
-    const uint16_t *cell_of_key;
-    const DistributionStep *steps;
+    const uint32_t *cell_of_key;
+    const float *steps;
     GuideBounce *log; // in a pilot: GUIDE_LOGGED_BOUNCES for each slot
     Vec3 viewpoint;   // cells grow with their distance from it
 } Guide;
@@ -50,7 +53,7 @@ typedef struct {
     const struct SampleSlot *slots;
     uint32_t *visits;
     uint64_t *bins;
-    DistributionStep *steps;
+    float *steps;
     float inverse_brightness; // brings a typical pixel to 1
     float weight;             // of this round's paths, at most 1
 } GuideStep;

@@ -46,8 +46,12 @@ KERNEL_RARE Vec3 varying_triangle_sent(const SceneTables *scene, const LocalLigh
     return area_light_sent(scene, light, &surface, incoming);
 }
 
+KERNEL bool panel_light_is_near(const LocalLight *light, Vec3 position) {
+    return panel_is_near(&light->panel, subtract(light->panel.corner, position));
+}
+
 KERNEL LightSample panel_light_sample(const SceneTables *scene, const LocalLight *light, Vec3 position,
-                                      Vec2 sample) {
+                                      bool is_near, Vec2 sample) {
     const Panel *panel = &light->panel;
     const Vec3 offset = subtract(panel->corner, position);
     const float height = -dot(offset, panel->normal);
@@ -56,8 +60,8 @@ KERNEL LightSample panel_light_sample(const SceneTables *scene, const LocalLight
     if ((varies || (light->flags & LIGHT_TWO_SIDED) != 0 ? fabsf(height) : height) <= panel->clearance) {
         return result;
     }
-    const PanelPoint point = light->kind == LOCAL_RECTANGLE ? rectangle_sample(panel, offset, sample)
-                                                            : triangle_sample(panel, offset, sample);
+    const PanelPoint point = light->kind == LOCAL_RECTANGLE ? rectangle_sample(panel, offset, is_near, sample)
+                                                            : triangle_sample(panel, offset, is_near, sample);
     const Vec3 to_point = panel_point(panel, offset, point.coordinates);
     const float distance_squared = length_squared(to_point);
     const float inverse_distance = 1 / sqrtf(distance_squared);
@@ -82,14 +86,19 @@ KERNEL float panel_light_density(const LocalLight *light, Vec3 position, Vec3 po
                          distance_squared, height / sqrtf(distance_squared));
 }
 
-// 1 - cos of the half-angle of the cone that a sphere fills; 0 for another light, and from inside or on it.
+// False also for another light, and on the sphere.
+KERNEL Flag sphere_light_is_outside(const LocalLight *light, Vec3 position) {
+    return light->kind == LOCAL_SPHERE && length_squared(subtract(light->panel.corner, position)) >
+                                              square(light->panel.width + light->panel.clearance);
+}
+
+// 1 - cos of the half-angle of the cone that a sphere fills; 0 unless it is seen from outside.
 KERNEL float sphere_cone_height(const LocalLight *light, Vec3 position) {
-    const float distance_squared = length_squared(subtract(light->panel.corner, position));
-    if (light->kind != LOCAL_SPHERE ||
-        distance_squared <= square(light->panel.width + light->panel.clearance)) {
+    if (!sphere_light_is_outside(light, position)) {
         return 0;
     }
-    const float sine_squared = square(light->panel.width) / distance_squared;
+    const float sine_squared =
+        square(light->panel.width) / length_squared(subtract(light->panel.corner, position));
     return sine_squared / (1 + safe_sqrt(1 - sine_squared));
 }
 
@@ -175,7 +184,7 @@ KERNEL bool light_is_quadric(const LocalLight *light) {
 KERNEL LightSample area_light_sample(const SceneTables *scene, const LocalLight *light, Vec3 position,
                                      Vec2 sample) {
     if (!light_is_quadric(light)) {
-        return panel_light_sample(scene, light, position, sample);
+        return panel_light_sample(scene, light, position, panel_light_is_near(light, position), sample);
     }
     const float cone_height = sphere_cone_height(light, position);
     return cone_height > 0 ? sphere_light_sample(light, position, cone_height, sample)

@@ -28,6 +28,13 @@ KERNEL double distribution_accumulate(DistributionStep *steps, uint32_t count) {
     return total;
 }
 
+// The place within its cell of a sample that lies between these two values of the distribution. It is kept
+// off the cell's edges, where rounding would read a neighbour's colour at this cell's density.
+KERNEL float place_in_cell(float sample, float low, float high) {
+    const float margin = 0x1p-11F;
+    return clamp((sample - low) / (high - low), margin, 1 - margin);
+}
+
 // The cell of `count` that `*sample` falls in. The sample becomes its place within that cell.
 KERNEL uint32_t distribution_invert(const DistributionStep *steps, uint32_t count, float *sample) {
     const uint32_t bucket = cell_at(*sample, count);
@@ -35,16 +42,11 @@ KERNEL uint32_t distribution_invert(const DistributionStep *steps, uint32_t coun
     uint32_t high = steps[bucket + 1].guide;
     while (low < high) {
         const uint32_t middle = (low + high + 1) / 2;
-        if (steps[middle].below <= *sample) {
-            low = middle;
-        } else {
-            high = middle - 1;
-        }
+        const bool is_reached = steps[middle].below <= *sample;
+        low = is_reached ? middle : low;
+        high = is_reached ? high : middle - 1;
     }
-    // Kept off the cell's edges, where rounding would read a neighbour's colour at this cell's density.
-    const float margin = 0x1p-11F;
-    *sample =
-        clamp((*sample - steps[low].below) / (steps[low + 1].below - steps[low].below), margin, 1 - margin);
+    *sample = place_in_cell(*sample, steps[low].below, steps[low + 1].below);
     return low;
 }
 
@@ -52,18 +54,29 @@ KERNEL uint32_t grid_row_start(const GridDistribution *grid, uint32_t row) {
     return grid->first_step + grid->rows + 1 + row * (grid->columns + 1);
 }
 
-KERNEL Vec2 grid_sample(const DistributionStep *steps, const GridDistribution *grid, Vec2 sample) {
-    const uint32_t row = distribution_invert(steps + grid->first_step, grid->rows, &sample.y);
+// The second half of grid_sample(), for a sample whose y has become its place within this row.
+KERNEL Vec2 grid_sample_in_row(const DistributionStep *steps, const GridDistribution *grid, uint32_t row,
+                               Vec2 sample) {
     const uint32_t column = distribution_invert(steps + grid_row_start(grid, row), grid->columns, &sample.x);
     return make_vec2(((float)column + sample.x) / (float)grid->columns,
                      ((float)row + sample.y) / (float)grid->rows);
 }
 
+KERNEL Vec2 grid_sample(const DistributionStep *steps, const GridDistribution *grid, Vec2 sample) {
+    const uint32_t row = distribution_invert(steps + grid->first_step, grid->rows, &sample.y);
+    return grid_sample_in_row(steps, grid, row, sample);
+}
+
+// The index is signed, which is what a CPU's vectors gather by.
+KERNEL float step_probability(const DistributionStep *steps, int32_t index) {
+    return steps[index + 1].below - steps[index].below;
+}
+
 KERNEL float grid_density(const DistributionStep *steps, const GridDistribution *grid, Vec2 point) {
     const uint32_t row = cell_at(point.y, grid->rows);
-    const DistributionStep *down = steps + grid->first_step + row;
-    const DistributionStep *across = steps + grid_row_start(grid, row) + cell_at(point.x, grid->columns);
-    return (down[1].below - down[0].below) * (across[1].below - across[0].below) *
+    const uint32_t column = cell_at(point.x, grid->columns);
+    return step_probability(steps, (int32_t)(grid->first_step + row)) *
+           step_probability(steps, (int32_t)(grid_row_start(grid, row) + column)) *
            (float)(grid->rows * grid->columns);
 }
 

@@ -38,8 +38,8 @@ KERNEL_RARE float portal_density(const Panel *portal, Vec3 position, Vec3 direct
 
 KERNEL_RARE Vec3 portal_sample(const Panel *portal, Vec3 position, Vec2 sample) {
     const Vec3 offset = subtract(portal->corner, position);
-    return normalize_or(panel_point(portal, offset, rectangle_sample(portal, offset, sample).coordinates),
-                        portal->normal);
+    const PanelPoint point = rectangle_sample(portal, offset, panel_is_near(portal, offset), sample);
+    return normalize_or(panel_point(portal, offset, point.coordinates), portal->normal);
 }
 
 // A direction as the world, a sky and the sky's image have it.
@@ -48,12 +48,20 @@ typedef struct {
     Vec2 point;
 } SkyDirection;
 
+KERNEL SkyDirection sky_image_direction(const FarLight *light, Vec3 world) {
+    const Vec3 local = frame_to_local(&light->frame, world);
+    const SkyDirection direction = {world, local, light_image_point(&light->image, local)};
+    return direction;
+}
+
 KERNEL SkyDirection sky_direction(const FarLight *light, Vec3 world) {
-    SkyDirection direction = {world, world, {0, 0}};
-    if (light->image.width > 0) {
-        direction.local = frame_to_local(&light->frame, world);
-        direction.point = light_image_point(&light->image, direction.local);
-    }
+    const SkyDirection plain = {world, world, {0, 0}};
+    return light->image.width > 0 ? sky_image_direction(light, world) : plain;
+}
+
+KERNEL SkyDirection sky_direction_of_point(const FarLight *light, Vec2 point) {
+    const Vec3 local = light_image_direction(&light->image, point);
+    const SkyDirection direction = {frame_to_world(&light->frame, local), local, point};
     return direction;
 }
 
@@ -62,14 +70,20 @@ KERNEL SkyDirection sky_sample(const LightTables *lights, const FarLight *light,
     if (HAS(FEATURE_RARE_LIGHTS) && light->kind == FAR_PORTAL) {
         return sky_direction(light, portal_sample(&light->portal, position, sample));
     }
-    SkyDirection direction;
-    direction.point = grid_sample(lights->steps, &light->distribution, sample);
-    direction.local = light_image_direction(&light->image, direction.point);
-    direction.world = frame_to_world(&light->frame, direction.local);
-    return direction;
+    return sky_direction_of_point(light, grid_sample(lights->steps, &light->distribution, sample));
 }
 
-// The density is that of sky_sample() times the light's share.
+// The density is that of sky_sample() times the light's share, here and below.
+KERNEL LightValue sky_image_value(const LightTables *lights, const FarLight *light,
+                                  const SkyDirection *direction) {
+    const float stretch = light_image_stretch(&light->image, direction->local);
+    const float density = light->share * grid_density(lights->steps, &light->distribution, direction->point);
+    const LightValue value = {
+        multiply(light->color, light_image_color(lights, &light->image, direction->point)),
+        stretch > 0 ? density / stretch : 0};
+    return value;
+}
+
 KERNEL LightValue sky_value(const LightTables *lights, const FarLight *light, Vec3 position,
                             const SkyDirection *direction) {
     LightValue value = {light->color, 0};
@@ -78,12 +92,7 @@ KERNEL LightValue sky_value(const LightTables *lights, const FarLight *light, Ve
         return value;
     }
     if (light->image.width > 0) {
-        value.radiance = multiply(light->color, light_image_color(lights, &light->image, direction->point));
-        const float stretch = light_image_stretch(&light->image, direction->local);
-        if (light->share > 0 && stretch > 0) {
-            value.density =
-                light->share * grid_density(lights->steps, &light->distribution, direction->point) / stretch;
-        }
+        value = sky_image_value(lights, light, direction);
     }
     if (far_light_has_portal(light) && portal_distance(&light->portal, position, direction->world) <= 0) {
         value.radiance = splat(0);
@@ -107,19 +116,24 @@ KERNEL LightValue skies_value(const LightTables *lights, Vec3 position, const Sk
     return sum;
 }
 
-// The density is still to be divided by the sum of all shares.
+// The density is still to be divided by the sum of all shares, here and below.
+KERNEL LightSample sun_sample(const FarLight *sun) {
+    const LightSample sample = {sun->direction, splat(0), sun->color, sun->share, true, true};
+    return sample;
+}
+
+KERNEL LightSample sky_sample_of_value(Vec3 incoming, LightValue value) {
+    const LightSample sample = {incoming, splat(0), value.radiance, value.density, true, false};
+    return sample;
+}
+
 KERNEL LightSample far_light_sample(const LightTables *lights, uint32_t index, Vec3 position, Vec2 sample) {
     const FarLight *light = &lights->far_lights[index];
-    LightSample result = {light->direction, position, light->color, light->share, true, true};
-    if (light->kind != FAR_SUN) {
-        const SkyDirection direction = sky_sample(lights, light, position, sample);
-        const LightValue value = skies_value(lights, position, &direction, index);
-        result.incoming = direction.world;
-        result.radiance = value.radiance;
-        result.density = value.density;
-        result.is_delta = false;
+    if (light->kind == FAR_SUN) {
+        return sun_sample(light);
     }
-    return result;
+    const SkyDirection direction = sky_sample(lights, light, position, sample);
+    return sky_sample_of_value(direction.world, skies_value(lights, position, &direction, index));
 }
 
 #endif

@@ -33,7 +33,14 @@ KERNEL float light_image_stretch(const LightImage *image, Vec3 direction) {
 
 // Which of `count` equal cells of [0, 1] holds the value.
 KERNEL uint32_t cell_at(float value, uint32_t count) {
-    return (uint32_t)clamp(value * (float)count, 0, (float)(count - 1));
+    return (uint32_t)(int32_t)clamp(value * (float)count, 0, (float)(count - 1));
+}
+
+// By a signed count of floats, which is what a CPU's vectors gather by.
+KERNEL Vec3 light_texel(const Vec3 *texels, uint32_t index) {
+    const float *values = (const float *)texels;
+    const int32_t first = (int32_t)(3 * index);
+    return make_vec3(values[first], values[first + 1], values[first + 2]);
 }
 
 // Columns wrap around, and rows stop at the poles.
@@ -42,10 +49,18 @@ KERNEL Vec3 light_image_bilinear(const Vec3 *texels, const LightImage *image, Ve
     const float y = clamp(point.y * (float)image->height - 0.5F, 0, (float)(image->height - 1));
     const uint32_t left = (uint32_t)x > 0 ? (uint32_t)x - 1 : image->width - 1;
     const uint32_t right = (uint32_t)x < image->width ? (uint32_t)x : 0;
-    const Vec3 *upper = texels + (uint32_t)y * image->width;
-    const Vec3 *lower = (uint32_t)y + 1 < image->height ? upper + image->width : upper;
-    return blend_vectors(blend_vectors(upper[left], upper[right], x - floorf(x)),
-                         blend_vectors(lower[left], lower[right], x - floorf(x)), y - floorf(y));
+    const uint32_t upper = (uint32_t)y * image->width;
+    const uint32_t lower = (uint32_t)y + 1 < image->height ? upper + image->width : upper;
+    const float across = x - floorf(x);
+    return blend_vectors(
+        blend_vectors(light_texel(texels, upper + left), light_texel(texels, upper + right), across),
+        blend_vectors(light_texel(texels, lower + left), light_texel(texels, lower + right), across),
+        y - floorf(y));
+}
+
+// The nearest one, counted from the image's first.
+KERNEL uint32_t light_image_texel(const LightImage *image, Vec2 point) {
+    return cell_at(point.y, image->height) * image->width + cell_at(point.x, image->width);
 }
 
 KERNEL Vec3 light_image_color(const LightTables *lights, const LightImage *image, Vec2 point) {
@@ -53,7 +68,7 @@ KERNEL Vec3 light_image_color(const LightTables *lights, const LightImage *image
     if (image->is_latitude_longitude) {
         return light_image_bilinear(texels, image, point);
     }
-    return texels[cell_at(point.y, image->height) * image->width + cell_at(point.x, image->width)];
+    return light_texel(texels, light_image_texel(image, point));
 }
 
 #endif

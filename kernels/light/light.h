@@ -22,37 +22,56 @@ KERNEL float lights_total_share(const LightTables *lights, const Receiver *recei
     return total;
 }
 
+// A walk along the shares of the local lights and of each far light, to the one that a sample falls in.
+typedef struct {
+    uint32_t light; // a far one, or NONE for the local ones
+    float sample;   // within that share, stretched back over [0, 1)
+    float rest;     // beyond the shares so far
+} FarChoice;
+
+KERNEL FarChoice far_choice_begin(float local_share, float total_share, float sample) {
+    const float place = sample * total_share;
+    const FarChoice choice = {NONE, minimum(place / local_share, ALMOST_ONE), place - local_share};
+    return choice;
+}
+
+KERNEL FarChoice far_choice_consider(FarChoice choice, uint32_t light, float share) {
+    if (choice.rest >= 0 && share > 0) {
+        choice.light = light;
+        choice.sample = minimum(choice.rest / share, ALMOST_ONE);
+    }
+    choice.rest -= share;
+    return choice;
+}
+
 // A far light, or NONE for the local ones. What is left of `sample` is stretched back over [0, 1).
 KERNEL uint32_t far_light_choose(const LightTables *lights, const Receiver *receiver, float total_share,
                                  float *sample) {
-    uint32_t chosen = NONE;
-    float rest = *sample * total_share;
-    float within = rest / lights->local_share;
-    rest -= lights->local_share;
-    for (uint32_t index = 0; index < lights->far_count && rest >= 0; index++) {
-        const float share = far_light_share(&lights->far_lights[index], receiver);
-        if (share > 0) {
-            chosen = index;
-            within = rest / share;
-        }
-        rest -= share;
+    FarChoice choice = far_choice_begin(lights->local_share, total_share, *sample);
+    for (uint32_t index = 0; index < lights->far_count; index++) {
+        choice = far_choice_consider(choice, index, far_light_share(&lights->far_lights[index], receiver));
     }
-    *sample = minimum(within, ALMOST_ONE);
-    return chosen;
+    *sample = choice.sample;
+    return choice.light;
 }
 
-KERNEL LightSample local_light_sample(const SceneTables *scene, const Receiver *receiver, Vec2 sample) {
-    const LightChoice choice = light_tree_choose(&scene->lights, receiver, &sample);
-    if (choice.light == NONE) {
-        return light_sample_failed();
-    }
-    const LocalLight *light = &scene->lights.locals[choice.light];
+KERNEL LightSample local_light_sample(const SceneTables *scene, uint32_t index, Vec3 position, Vec2 sample) {
+    const LocalLight *light = &scene->lights.locals[index];
     LightSample result = HAS(FEATURE_RARE_LIGHTS) && light->kind == LOCAL_LAMP
-                             ? lamp_sample(&scene->lights, light, receiver->position)
-                             : area_light_sample(scene, light, receiver->position, sample);
+                             ? lamp_sample(&scene->lights, light, position)
+                             : area_light_sample(scene, light, position, sample);
     result.is_delta = HAS(FEATURE_RARE_LIGHTS) && (light->flags & LIGHT_INVISIBLE) != 0;
-    result.density *= choice.probability * scene->lights.local_share;
     return result;
+}
+
+// Allows for the chance that the sample's light had of being chosen.
+KERNEL LightSample light_sample_chosen(LightSample sample, float chance) {
+    sample.density = is_zero(sample.radiance) ? 0 : maximum(sample.density * chance, 0);
+    if (sample.density > LIGHT_DENSITY_LIMIT) {
+        sample.radiance = scaled(sample.radiance, LIGHT_DENSITY_LIMIT / sample.density);
+        sample.density = LIGHT_DENSITY_LIMIT;
+    }
+    return sample;
 }
 
 // The choice of light reuses sample.x.
@@ -64,14 +83,21 @@ KERNEL LightSample light_sample(const SceneTables *scene, const Receiver *receiv
     }
     const uint32_t far_light =
         lights_include_far(lights) ? far_light_choose(lights, receiver, total_share, &sample.x) : NONE;
-    LightSample result = far_light != NONE ? far_light_sample(lights, far_light, receiver->position, sample)
-                                           : local_light_sample(scene, receiver, sample);
-    result.density = is_zero(result.radiance) ? 0 : maximum(result.density / total_share, 0);
-    if (result.density > LIGHT_DENSITY_LIMIT) {
-        result.radiance = scaled(result.radiance, LIGHT_DENSITY_LIMIT / result.density);
-        result.density = LIGHT_DENSITY_LIMIT;
+    if (far_light != NONE) {
+        return light_sample_chosen(far_light_sample(lights, far_light, receiver->position, sample),
+                                   1 / total_share);
     }
-    return result;
+    const LightChoice choice = light_tree_choose(lights, receiver, &sample);
+    if (choice.light == NONE) {
+        return light_sample_failed();
+    }
+    return light_sample_chosen(local_light_sample(scene, choice.light, receiver->position, sample),
+                               choice.probability * lights->local_share / total_share);
+}
+
+// The density with which light_sample() gives a direction of the skies, from the sum of their sky_value().
+KERNEL float sky_density(float density, float total_share) {
+    return clamp(density / total_share, 0, LIGHT_DENSITY_LIMIT);
 }
 
 // For a ray along `incoming` that hit a mesh with an emitter.
@@ -103,8 +129,7 @@ KERNEL LightValue light_from_sky(const SceneTables *scene, const Receiver *recei
     if (lights_include_far(&scene->lights)) {
         const SkyDirection direction = {incoming, incoming, {0, 0}};
         value = skies_value(&scene->lights, receiver->position, &direction, NONE);
-        value.density =
-            clamp(value.density / lights_total_share(&scene->lights, receiver), 0, LIGHT_DENSITY_LIMIT);
+        value.density = sky_density(value.density, lights_total_share(&scene->lights, receiver));
     }
     return value;
 }

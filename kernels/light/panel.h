@@ -13,7 +13,7 @@
 #define PANEL_LEAST_HEIGHT 1e-4F
 
 // `offset` is from the receiver to the panel's corner, here and below.
-KERNEL bool panel_is_near(const Panel *panel, Vec3 offset) {
+KERNEL Flag panel_is_near(const Panel *panel, Vec3 offset) {
     const Vec3 middle = add_scaled(offset, add(panel->along_x, panel->along_y), 0.5F);
     const float diagonal_squared = square(panel->width) + square(panel->height);
     return length_squared(middle) < PANEL_NEAR_SQUARED * diagonal_squared &&
@@ -119,9 +119,10 @@ KERNEL float usable_solid_angle(float solid_angle) {
     return solid_angle > PANEL_LEAST_SOLID_ANGLE ? solid_angle : 0;
 }
 
-KERNEL PanelPoint rectangle_sample(const Panel *panel, Vec3 offset, Vec2 sample) {
+// `is_near` is what panel_is_near() says, here and below.
+KERNEL PanelPoint rectangle_sample(const Panel *panel, Vec3 offset, bool is_near, Vec2 sample) {
     PanelPoint point = {sample, 0};
-    if (panel_is_near(panel, offset)) {
+    if (is_near) {
         const SphericalRectangle view = spherical_rectangle(panel, offset);
         point.solid_angle = usable_solid_angle(view.solid_angle);
         point.coordinates = point.solid_angle > 0 ? spherical_rectangle_sample(&view, sample) : sample;
@@ -129,9 +130,9 @@ KERNEL PanelPoint rectangle_sample(const Panel *panel, Vec3 offset, Vec2 sample)
     return point;
 }
 
-KERNEL PanelPoint triangle_sample(const Panel *panel, Vec3 offset, Vec2 sample) {
+KERNEL PanelPoint triangle_sample(const Panel *panel, Vec3 offset, bool is_near, Vec2 sample) {
     PanelPoint point = {warp_triangle(sample), 0};
-    if (!panel_is_near(panel, offset)) {
+    if (!is_near) {
         return point;
     }
     const SphericalTriangle view = spherical_triangle(panel, offset);

@@ -15,8 +15,8 @@ typedef struct {
     Vec3 target;   // the point on the light, lifted off it towards the receiver; unused if is_far
     Vec3 radiance;
     float density; // by solid angle, with the choice of light; 0 on failure
-    bool is_far;
-    bool is_delta; // no ray can hit it
+    Flag is_far;
+    Flag is_delta; // no ray can hit it
 } LightSample;
 
 typedef struct {

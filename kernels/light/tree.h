@@ -67,26 +67,31 @@ KERNEL LightChoice siblings_choose(const LightCluster *siblings, const Receiver 
     return choice;
 }
 
+// One level down, to one of the siblings that start at cluster `first`. `probability` is that of reaching
+// them.
+KERNEL LightChoice light_tree_descend(const LightCluster *siblings, uint32_t first, float probability,
+                                      const Receiver *receiver, Vec2 *sample) {
+    LightChoice step = siblings_choose(siblings, receiver, &sample->x);
+    step.light = step.light == NONE ? NONE : first + step.light;
+    step.probability *= probability;
+    if (step.probability < LIGHT_TREE_SPENT_PROBABILITY) {
+        sample->x = unit_float(hash_vector(first, make_vec3(sample->x, sample->y, step.probability)));
+    }
+    return step;
+}
+
 // Uses sample->x, and leaves in it a value that is uniform again.
 KERNEL LightChoice light_tree_choose(const LightTables *lights, const Receiver *receiver, Vec2 *sample) {
-    LightChoice choice = {NONE, 1};
-    if (lights->leaf_count == 1) {
-        choice.light = lights->clusters[0].light;
-        return choice;
-    }
-    uint32_t first = 0;
+    LightChoice choice = {0, 1};
+    uint32_t first = lights->leaf_count == 1 ? NONE : 0;
     while (first != NONE) {
-        const LightChoice step = siblings_choose(&lights->clusters[first], receiver, &sample->x);
-        if (step.light == NONE) {
-            return step;
+        choice = light_tree_descend(&lights->clusters[first], first, choice.probability, receiver, sample);
+        if (choice.light == NONE) {
+            return choice;
         }
-        choice.light = lights->clusters[first + step.light].light;
-        choice.probability *= step.probability;
-        if (choice.probability < LIGHT_TREE_SPENT_PROBABILITY) {
-            sample->x = unit_float(hash_vector(first, make_vec3(sample->x, sample->y, choice.probability)));
-        }
-        first = lights->clusters[first + step.light].first_child;
+        first = lights->clusters[choice.light].first_child;
     }
+    choice.light = lights->clusters[choice.light].light;
     return choice;
 }
 

@@ -30,6 +30,18 @@ KERNEL bool basic_has_base(const BasicLobes *lobes) {
     return lobes->kind == MATERIAL_DIFFUSE || basic_is_coated(lobes);
 }
 
+// `curve` is the offset of one of a CoatTable's arrays. It is read by a signed count of floats, which is what
+// a CPU's vectors gather by.
+KERNEL float coat_curve(const MaterialTables *tables, uint32_t table, uint32_t curve, float cosine) {
+    const uint32_t float_size = sizeof(float);
+    const uint32_t first = table * ((uint32_t)sizeof(CoatTable) / float_size) + curve / float_size;
+    return table_blend((const float *)tables->coat_tables, (int32_t)first, COAT_COSINES, sqrtf(cosine));
+}
+
+KERNEL float coat_transmittance(const MaterialTables *tables, uint32_t table, float cosine) {
+    return coat_curve(tables, table, offsetof(CoatTable, transmittance), cosine);
+}
+
 KERNEL Vec3 basic_fresnel(const BasicLobes *lobes, float cosine) {
     const float usable_cosine = clamp(cosine, 0, 1);
     if (lobes->kind == MATERIAL_CONDUCTOR) {
@@ -60,11 +72,8 @@ KERNEL BsdfValue basic_value(const MaterialTables *tables, const BasicLobes *lob
     }
     if (basic_has_base(lobes)) {
         const float lambert = incoming.z * INVERSE_PI;
-        float transmittance = 1;
-        if (basic_is_coated(lobes)) {
-            const CoatTable *table = &tables->coat_tables[lobes->coat_table];
-            transmittance = table_blend(table->transmittance, COAT_COSINES, sqrtf(incoming.z));
-        }
+        const float transmittance =
+            basic_is_coated(lobes) ? coat_transmittance(tables, lobes->coat_table, incoming.z) : 1;
         result.value = add_scaled(result.value, lobes->color, lambert * transmittance);
         result.density += (1 - lobes->reflection_chance) * lambert;
     }
@@ -88,7 +97,8 @@ KERNEL BsdfValue basic_evaluate(const MaterialTables *tables, const BasicLobes *
 KERNEL BsdfSample basic_sample(const MaterialTables *tables, const BasicLobes *lobes, Vec3 outgoing,
                                Vec2 sample) {
     const Vec3 up = make_vec3(0, 0, 1);
-    const bool chose_reflection = choose(lobes->reflection_chance, &sample.x);
+    const bool chose_reflection =
+        lobes->kind != MATERIAL_DIFFUSE && choose(lobes->reflection_chance, &sample.x);
     const bool is_base = !chose_reflection && lobes->kind != MATERIAL_DIELECTRIC;
     const bool is_specular = !is_base && is_smooth(lobes->alpha);
 
@@ -102,7 +112,7 @@ KERNEL BsdfSample basic_sample(const MaterialTables *tables, const BasicLobes *l
         fresnel = basic_fresnel(lobes, dot(outgoing, normal));
     }
 
-    bool refracts = lobes->kind == MATERIAL_DIELECTRIC && !chose_reflection;
+    Flag refracts = lobes->kind == MATERIAL_DIELECTRIC && !chose_reflection;
     if (lobes->kind == MATERIAL_DIELECTRIC && !is_specular) {
         refracts = third_number(lobes->reflection_chance, chose_reflection, sample) >= fresnel.x;
     }
@@ -110,7 +120,7 @@ KERNEL BsdfSample basic_sample(const MaterialTables *tables, const BasicLobes *l
     if (refracts) {
         incoming = refract(outgoing, normal, lobes->eta.x);
     }
-    if (!(refracts ? incoming.z < 0 : incoming.z > 0)) {
+    if (!(incoming.z * (refracts ? -1.0F : 1.0F) > 0)) {
         return failed_sample();
     }
 
@@ -121,7 +131,7 @@ KERNEL BsdfSample basic_sample(const MaterialTables *tables, const BasicLobes *l
     return result;
 }
 
-KERNEL bool basic_is_specular(const BasicLobes *lobes) {
+KERNEL Flag basic_is_specular(const BasicLobes *lobes) {
     return is_smooth(lobes->alpha) && (!basic_has_base(lobes) || is_zero(lobes->color));
 }
 

@@ -36,14 +36,20 @@ KERNEL uint32_t material_choose_part(const SceneTables *scene, uint32_t material
     return material;
 }
 
-// Applies the material's bump or normal map to the surface. The frame's x follows u only where that matters.
+// Applies the material's bump or normal map to the surface, and gives its tangent along u.
+KERNEL Vec3 surface_perturb_by(const SceneTables *scene, const Camera *camera, uint32_t material,
+                               Surface *surface) {
+    const Material *source = &scene->materials.materials[material];
+    return surface_perturb(scene, camera, source->bump, source->normal_map, source->normal_scale,
+                           source->normal_map_follows_uv, surface);
+}
+
+// After the material's maps. The frame's x follows u only where that matters.
 KERNEL Frame bsdf_frame(const SceneTables *scene, const Camera *camera, uint32_t material, uint32_t flags,
                         Surface *surface, Vec3 outgoing) {
     Vec3 tangent = splat(0);
     if (HAS(FEATURE_BUMP) && (flags & (RECORD_HAS_BUMP | RECORD_IS_ANISOTROPIC))) {
-        const Material *source = &scene->materials.materials[material];
-        tangent = surface_perturb(scene, camera, source->bump, source->normal_map, source->normal_scale,
-                                  source->normal_map_follows_uv, surface);
+        tangent = surface_perturb_by(scene, camera, material, surface);
     }
     Frame frame = frame_around(facing(surface->shading_normal, outgoing));
     if (HAS(FEATURE_BUMP) && (flags & RECORD_IS_ANISOTROPIC)) {
@@ -98,6 +104,29 @@ KERNEL_RARE void bsdf_read_material(const MaterialQuery *query, const Camera *ca
     }
 }
 
+// For a material that is no mix, and its record.
+KERNEL Bsdf bsdf_of_record(const SceneTables *scene, const Camera *camera, uint32_t material,
+                           const MaterialRecord *record, Surface *surface, Vec3 outgoing, bool regularize,
+                           uint32_t hash) {
+    const Vec3 unbent_normal = surface->shading_normal;
+    Bsdf bsdf;
+    bsdf.is_rare = false;
+    bsdf.frame = bsdf_frame(scene, camera, material, record->flags, surface, outgoing);
+    bsdf.outgoing = frame_to_local(&bsdf.frame, outgoing);
+    bsdf.outgoing.z = clamp(bsdf.outgoing.z, LEAST_COSINE, 1);
+    const bool is_inside = dot(surface->shading_normal, outgoing) < 0;
+    if (HAS(FEATURE_RARE_MATERIALS) && (record->flags & RECORD_IS_RARE)) {
+        MaterialQuery query = {
+            scene, &scene->materials.materials[material], *surface, bsdf.outgoing, is_inside, regularize,
+            hash};
+        query.surface.shading_normal = unbent_normal;
+        bsdf_read_material(&query, camera, record->coat_table, &bsdf);
+    } else {
+        bsdf.basic = bsdf_lobes_of_record(scene, record, surface, bsdf.outgoing, is_inside, regularize);
+    }
+    return bsdf;
+}
+
 // Resolves mixes, reads textures, and bends the surface's shading normal by the material's maps. `outgoing`
 // points back along the ray, and `hash` is a well-mixed number of this path and bounce.
 KERNEL Bsdf bsdf_at(const SceneTables *scene, const Camera *camera, uint32_t material, Surface *surface,
@@ -106,23 +135,7 @@ KERNEL Bsdf bsdf_at(const SceneTables *scene, const Camera *camera, uint32_t mat
         material = material_choose_part(scene, material, surface, hash);
     }
     const MaterialRecord record = scene->materials.records[material];
-    const Vec3 unbent_normal = surface->shading_normal;
-    Bsdf bsdf;
-    bsdf.is_rare = false;
-    bsdf.frame = bsdf_frame(scene, camera, material, record.flags, surface, outgoing);
-    bsdf.outgoing = frame_to_local(&bsdf.frame, outgoing);
-    bsdf.outgoing.z = clamp(bsdf.outgoing.z, LEAST_COSINE, 1);
-    const bool is_inside = dot(surface->shading_normal, outgoing) < 0;
-    if (HAS(FEATURE_RARE_MATERIALS) && (record.flags & RECORD_IS_RARE)) {
-        MaterialQuery query = {
-            scene, &scene->materials.materials[material], *surface, bsdf.outgoing, is_inside, regularize,
-            hash};
-        query.surface.shading_normal = unbent_normal;
-        bsdf_read_material(&query, camera, record.coat_table, &bsdf);
-    } else {
-        bsdf.basic = bsdf_lobes_of_record(scene, &record, surface, bsdf.outgoing, is_inside, regularize);
-    }
-    return bsdf;
+    return bsdf_of_record(scene, camera, material, &record, surface, outgoing, regularize, hash);
 }
 
 KERNEL BsdfValue bsdf_evaluate(const SceneTables *scene, const Bsdf *bsdf, Vec3 incoming) {
@@ -142,7 +155,7 @@ KERNEL BsdfSample bsdf_sample(const SceneTables *scene, const Bsdf *bsdf, Vec2 s
 }
 
 // Nothing but specular lobes, or black: light sampling would be wasted.
-KERNEL bool bsdf_is_specular(const Bsdf *bsdf) {
+KERNEL Flag bsdf_is_specular(const Bsdf *bsdf) {
     return bsdf_is_rare(bsdf) ? bsdf->rare.traits.is_specular : basic_is_specular(&bsdf->basic);
 }
 

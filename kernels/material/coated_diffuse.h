@@ -13,7 +13,12 @@
 KERNEL Vec3 coated_diffuse_bounces(const CoatTable *table, Vec3 reflectance) {
     const Vec3 round_trip = scaled(reflectance, table->underside_reflectance);
     Vec3 sum = splat(0);
-    for (uint32_t left = table->bounce_limit; left > 0; left--) {
+    const uint32_t limit = table->bounce_limit;
+    UNROLLED
+    for (uint32_t bounce = 0; bounce < USUAL_COAT_BOUNCES; bounce++) {
+        sum = bounce < limit ? add(reflectance, multiply(sum, round_trip)) : sum;
+    }
+    for (uint32_t bounce = USUAL_COAT_BOUNCES; HAS(FEATURE_DEEP_COATS) && bounce < limit; bounce++) {
         sum = add(reflectance, multiply(sum, round_trip));
     }
     return sum;
@@ -22,11 +27,9 @@ KERNEL Vec3 coated_diffuse_bounces(const CoatTable *table, Vec3 reflectance) {
 KERNEL BasicLobes coated_diffuse_lobes(const MaterialTables *tables, uint32_t coat_table, Vec3 reflectance,
                                        float index, Vec2 alpha, Vec3 outgoing) {
     const CoatTable *table = &tables->coat_tables[coat_table];
-    const float position = sqrtf(outgoing.z);
-    const Vec3 base_albedo =
-        scaled(coated_diffuse_bounces(table, clamp_each(reflectance, 0, 1)),
-               table->base_scale * table_blend(table->transmittance, COAT_COSINES, position));
-    const float coat_albedo = table_blend(table->reflectance, COAT_COSINES, position);
+    const Vec3 base_albedo = scaled(coated_diffuse_bounces(table, clamp_each(reflectance, 0, 1)),
+                                    table->base_scale * coat_transmittance(tables, coat_table, outgoing.z));
+    const float coat_albedo = coat_curve(tables, coat_table, offsetof(CoatTable, reflectance), outgoing.z);
     BasicLobes lobes = make_basic_lobes(MATERIAL_COATED_DIFFUSE, alpha_for_index(alpha, index), base_albedo,
                                         splat(index), share_of(coat_albedo, mean_component(base_albedo)));
     lobes.coat_table = coat_table;

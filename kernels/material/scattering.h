@@ -19,7 +19,7 @@ typedef struct {
     Vec3 weight;          // f |cos| / density; zero on failure
     float density;        // of a specular sample, the chance of its lobe
     float relative_index; // 1 unless refracted
-    bool is_specular;     // evaluation leaves this lobe out, so light sampling cannot find its light
+    Flag is_specular;     // evaluation leaves this lobe out, so light sampling cannot find its light
 } BsdfSample;
 
 typedef struct {
@@ -90,11 +90,12 @@ KERNEL float third_number(float chance, bool chosen, Vec2 sample) {
     return minimum(chosen ? noise * chance : blend(chance, 1, noise), ALMOST_ONE);
 }
 
-// Between the entries of a table over [0, 1].
-KERNEL float table_blend(const float *entries, int count, float position) {
+// Between the entries of a table over [0, 1], which starts at values[first].
+KERNEL float table_blend(const float *values, int32_t first, int count, float position) {
     const float scaled_position = minimum(position, ALMOST_ONE) * (float)(count - 1);
-    const int first = (int)scaled_position;
-    return blend(entries[first], entries[first + 1], scaled_position - (float)first);
+    const float below = floorf(scaled_position);
+    const int32_t index = first + (int32_t)below;
+    return blend(values[index], values[index + 1], scaled_position - below);
 }
 
 #endif

@@ -36,8 +36,8 @@ KERNEL float sheen_albedo(const MaterialTables *tables, float roughness, float c
     const float row = minimum(roughness, ALMOST_ONE) * (SHEEN_TABLE_SIZE - 1);
     const float *below = &tables->sheen_albedos[(size_t)row * SHEEN_TABLE_SIZE];
     const float position = sqrtf(cosine);
-    return blend(table_blend(below, SHEEN_TABLE_SIZE, position),
-                 table_blend(below + SHEEN_TABLE_SIZE, SHEEN_TABLE_SIZE, position), row - floorf(row));
+    return blend(table_blend(below, 0, SHEEN_TABLE_SIZE, position),
+                 table_blend(below, SHEEN_TABLE_SIZE, SHEEN_TABLE_SIZE, position), row - floorf(row));
 }
 
 #endif

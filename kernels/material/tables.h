@@ -81,6 +81,7 @@ enum {
     RECORD_IS_ANISOTROPIC = 1 << 1, // needs the tangent along u
     RECORD_HAS_BUMP = 1 << 2,       // or a normal map
     RECORD_COLOR_GIVES_K = 1 << 3,  // a conductor's color is a textured reflectance, and not k itself
+    RECORD_HAS_DEEP_COAT = 1 << 4,  // with more than USUAL_COAT_BOUNCES
 };
 
 // All that the common materials read of a Material, as three 16-byte loads.
@@ -96,6 +97,7 @@ typedef struct {
 enum {
     COAT_COSINES = 32,
     COAT_ALPHAS = 33,
+    USUAL_COAT_BOUNCES = 5,
     SHEEN_TABLE_SIZE = 16,
 };
 

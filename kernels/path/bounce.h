@@ -12,7 +12,7 @@
 #define SHADOW_REACH 0.9999F
 
 // Paths whose throughput would fall below this play Russian roulette, and the survivors are raised to it.
-#define ROULETTE_THRESHOLD 0.2F
+#define ROULETTE_THRESHOLD 0.3F
 
 // Ends a path that does nothing but cross the boundaries of media.
 #define RAY_LIMIT (1U << 18)
@@ -45,24 +45,22 @@ KERNEL void aim_shadow(const Path *path, Vec3 origin, const LightSample *light, 
 // Roulette comes before the direction is drawn, so it goes by what the throughput is expected to become.
 KERNEL bool survives_roulette(Path *path, Vec3 albedo, float *sample) {
     const Vec3 expected = multiply(absolute(path->throughput), maximum_each(albedo, splat(0.04F)));
-    const float survival = largest_component(expected) * path->roulette_scale * (1 / ROULETTE_THRESHOLD);
-    if (path->depth == 0 || survival >= 1) {
-        return true;
-    }
+    const float worth = largest_component(expected) * path->roulette_scale * (1 / ROULETTE_THRESHOLD);
+    const float survival = path->depth == 0 ? 1 : minimum(worth, 1);
     path->throughput = scaled(path->throughput, 1 / survival);
     return choose(survival, sample);
 }
 
-KERNEL bool path_turn(Path *path, Vec3 origin, const BsdfSample *next) {
+KERNEL Flag path_turn(Path *path, Vec3 origin, const BsdfSample *next) {
     path->ray.origin = origin;
-    path->receiver.position =
-        origin; // after a refraction it is on the other side, which may be past a portal
+    // After a refraction it is on the other side, which may be past a portal.
+    path->receiver.position = origin;
     path->ray.direction = next->incoming;
     path->throughput = multiply(path->throughput, next->weight);
     path->density = next->is_specular ? 0 : next->density;
     // Refraction scales radiance by this, and the way back out undoes it.
     path->roulette_scale *= square(next->relative_index);
-    path->has_been_rough = path->has_been_rough || !next->is_specular;
+    path->flags = next->is_specular ? path->flags & PATH_HAS_BEEN_ROUGH : (uint32_t)PATH_HAS_BEEN_ROUGH;
     path->depth++;
     return !is_zero(path->throughput) && is_finite(add(origin, next->incoming));
 }
@@ -87,7 +85,6 @@ KERNEL void bounce_in_medium(const SceneTables *scene, const Pass *pass, Path *p
         const Vec3 incoming = phase_sample(asymmetry, outgoing, sample);
         const BsdfSample next = {incoming, splat(1), phase_density(asymmetry, outgoing, incoming), 1, false};
         path->receiver = receiver;
-        path->is_guidable = false;
         outcome->continues = path_turn(path, receiver.position, &next);
     }
 }
@@ -98,18 +95,14 @@ typedef struct {
     GuideLobe guide;
 } Scatterer;
 
-// Also makes the surface the path's receiver.
-KERNEL void scatterer_prepare(const SceneTables *scene, const Pass *pass, Path *path, Surface *surface,
-                              Scatterer *scatterer) {
-    const Vec3 outgoing = negated(path->ray.direction);
-    const uint32_t material = scene->geometry.meshes[surface->mesh].material;
-    const bool regularize = pass->regularize && path->has_been_rough;
-    scatterer->bsdf =
-        bsdf_at(scene, &pass->camera, material, surface, outgoing, regularize, path_hash(pass, path));
-    path->receiver.position = surface_departure(surface, outgoing);
-    path->receiver.normal =
-        bsdf_transmits(&scatterer->bsdf) ? splat(0) : facing(surface->shading_normal, outgoing);
-    scatterer->guide = guide_lobe(&pass->guide, &path->receiver, &scatterer->bsdf);
+KERNEL bool path_is_regularized(const Pass *pass, const Path *path) {
+    return (path->flags & (uint32_t)pass->regularize * PATH_HAS_BEEN_ROUGH) != 0;
+}
+
+KERNEL Receiver receiver_on(const Surface *surface, Vec3 outgoing, bool transmits) {
+    const Receiver receiver = {surface_departure(surface, outgoing),
+                               transmits ? splat(0) : facing(surface->shading_normal, outgoing)};
+    return receiver;
 }
 
 KERNEL void scatter_light(const SceneTables *scene, const Path *path, const Surface *surface,
@@ -130,14 +123,20 @@ KERNEL bool scatter_path(const SceneTables *scene, Path *path, const Surface *su
     // A guided path's throughput is low because its direction is bright, which is no reason to end it.
     path->roulette_scale *= favour;
     path->medium = medium_beyond(scene, surface, next.incoming, path->medium);
-    path->is_guidable = guide_serves(&scatterer->bsdf) && !next.is_specular;
-    return path_turn(path, surface_departure(surface, next.incoming), &next);
+    const bool continues = path_turn(path, surface_departure(surface, next.incoming), &next);
+    path->flags |= guide_serves(&scatterer->bsdf) && !next.is_specular ? PATH_IS_GUIDABLE : 0;
+    return continues;
 }
 
 KERNEL void bounce_off_surface(const SceneTables *scene, const Pass *pass, Path *path, Surface *surface,
                                Outcome *outcome) {
+    const Vec3 outgoing = negated(path->ray.direction);
+    const uint32_t material = scene->geometry.meshes[surface->mesh].material;
     Scatterer scatterer;
-    scatterer_prepare(scene, pass, path, surface, &scatterer);
+    scatterer.bsdf = bsdf_at(scene, &pass->camera, material, surface, outgoing,
+                             path_is_regularized(pass, path), path_hash(pass, path));
+    path->receiver = receiver_on(surface, outgoing, bsdf_transmits(&scatterer.bsdf));
+    scatterer.guide = guide_lobe(&pass->guide, &path->receiver, &scatterer.bsdf);
     const PathSampler sampler = path_sampler_of(pass, path);
     if (!bsdf_is_specular(&scatterer.bsdf)) {
         const Vec2 sample =

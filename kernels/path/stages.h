@@ -16,16 +16,14 @@ KERNEL Record make_record(Vec3 vector, uint32_t bits) {
 enum {
     PACKED_COUNT_MASK = 0x7f,
     PACKED_RAYS_SHIFT = 7,
-    PACKED_HAS_BEEN_ROUGH = 1 << 14,
-    PACKED_IS_GUIDABLE = 1 << 15,
+    PACKED_FLAGS_SHIFT = 14,
+    PACKED_FLAGS_MASK = 3,
     PACKED_MEDIUM_SHIFT = 16,
 };
 
 KERNEL void queue_put_path(const PathQueue *queue, uint32_t index, const Path *path) {
-    const uint32_t flags =
-        (path->has_been_rough ? PACKED_HAS_BEEN_ROUGH : 0) | (path->is_guidable ? PACKED_IS_GUIDABLE : 0);
-    const uint32_t packed =
-        (path->medium + 1) << PACKED_MEDIUM_SHIFT | flags | path->rays << PACKED_RAYS_SHIFT | path->depth;
+    const uint32_t packed = (path->medium + 1) << PACKED_MEDIUM_SHIFT | path->flags << PACKED_FLAGS_SHIFT |
+                            path->rays << PACKED_RAYS_SHIFT | path->depth;
     queue->origins[index] = make_record(path->ray.origin, path->slot);
     queue->directions[index] = make_record(path->ray.direction, packed);
     queue->throughputs[index] = make_record(path->throughput, float_bits(path->density));
@@ -56,8 +54,7 @@ KERNEL Path queue_get_path(const PathQueue *queue, uint32_t index) {
     path.depth = direction.bits & PACKED_COUNT_MASK;
     path.rays = direction.bits >> PACKED_RAYS_SHIFT & PACKED_COUNT_MASK;
     path.medium = HAS(FEATURE_MEDIA) ? (direction.bits >> PACKED_MEDIUM_SHIFT) - 1 : NONE;
-    path.has_been_rough = direction.bits & PACKED_HAS_BEEN_ROUGH;
-    path.is_guidable = direction.bits & PACKED_IS_GUIDABLE;
+    path.flags = direction.bits >> PACKED_FLAGS_SHIFT & PACKED_FLAGS_MASK;
     return path;
 }
 

@@ -8,18 +8,22 @@
 #include "kernels/math/random.h"
 #include "kernels/pass.h"
 
+enum {
+    PATH_HAS_BEEN_ROUGH = 1 << 0,
+    PATH_IS_GUIDABLE = 1 << 1, // the last bounce was of a kind that the guide serves
+};
+
 typedef struct {
     Ray ray;
     Vec3 throughput;
-    Receiver receiver;    // the last bounce, as light sampling saw it
-    float density;        // of the ray's direction there; 0 if light sampling could not have chosen it
+    float density;     // of the ray's direction at the receiver; 0 if light sampling could not have chosen it
+    Receiver receiver; // the last bounce, as light sampling saw it
     float roulette_scale; // times the throughput, it says how much the path still matters
     uint32_t slot;
     uint32_t depth; // bounces so far
     uint32_t rays;
     uint32_t medium;
-    bool has_been_rough;
-    bool is_guidable; // the last bounce was of a kind that the guide serves
+    uint32_t flags;
 } Path;
 
 // Light that counts unless something is in the ray's way.
@@ -33,8 +37,8 @@ typedef struct {
 typedef struct {
     Vec3 emitted;
     Shadow shadow;
-    bool has_shadow;
-    bool continues;
+    Flag has_shadow;
+    Flag continues;
 } Outcome;
 
 // Which sample a slot is for.
@@ -42,11 +46,14 @@ typedef struct {
     uint32_t x, y, index;
 } SampleName;
 
-KERNEL SampleName sample_in_slot(const Pass *pass, uint32_t slot) {
-    const PassItem item = pass->items[slot / pass->samples_per_item];
-    const SampleName name = {item.x, item.y,
-                             pass->first_sample + item.first_sample + slot % pass->samples_per_item};
+KERNEL SampleName sample_of_item(const Pass *pass, uint32_t index, uint32_t sample) {
+    const PassItem item = pass->items[index];
+    const SampleName name = {item.x, item.y, pass->first_sample + item.first_sample + sample};
     return name;
+}
+
+KERNEL SampleName sample_in_slot(const Pass *pass, uint32_t slot) {
+    return sample_of_item(pass, slot / pass->samples_per_item, slot % pass->samples_per_item);
 }
 
 KERNEL PathSampler sampler_in_slot(const Pass *pass, uint32_t slot) {
@@ -76,14 +83,7 @@ KERNEL float path_time(const SceneTables *scene, const Pass *pass, const PathSam
     return 0;
 }
 
-KERNEL Path path_start_at(const SceneTables *scene, const Pass *pass, uint32_t slot, Vec2 in_pixel) {
-    const SampleName name = sample_in_slot(pass, slot);
-    const PathSampler sampler = sampler_in_slot(pass, slot);
-    const Vec2 on_lens =
-        pass->camera.lens_radius > 0 ? path_sample_pair(&pass->sampler, &sampler, DIMENSION_LENS) : in_pixel;
-    const CameraRay view =
-        camera_ray(&pass->camera, name.x, name.y, in_pixel, on_lens, path_time(scene, pass, &sampler));
-
+KERNEL Path path_from_camera(const Pass *pass, uint32_t slot, CameraRay view) {
     Path path;
     path.ray = view.ray;
     path.throughput = splat(view.weight);
@@ -95,19 +95,28 @@ KERNEL Path path_start_at(const SceneTables *scene, const Pass *pass, uint32_t s
     path.depth = 0;
     path.rays = 0;
     path.medium = HAS(FEATURE_MEDIA) ? pass->camera_medium : NONE;
-    path.has_been_rough = false;
-    path.is_guidable = false;
+    path.flags = 0;
     return path;
 }
 
 KERNEL Path path_start(const SceneTables *scene, const Pass *pass, uint32_t slot) {
+    const SampleName name = sample_in_slot(pass, slot);
     const PathSampler sampler = sampler_in_slot(pass, slot);
-    return path_start_at(scene, pass, slot, path_sample_pair(&pass->sampler, &sampler, DIMENSION_PIXEL));
+    const Vec2 in_pixel = path_sample_pair(&pass->sampler, &sampler, DIMENSION_PIXEL);
+    const Vec2 on_lens =
+        pass->camera.lens_radius > 0 ? path_sample_pair(&pass->sampler, &sampler, DIMENSION_LENS) : in_pixel;
+    const float time = path_time(scene, pass, &sampler);
+    return path_from_camera(pass, slot, camera_ray(&pass->camera, name.x, name.y, in_pixel, on_lens, time));
+}
+
+KERNEL void path_store(const Pass *pass, const Path *path, Vec3 value) {
+    const SampleSlot slot = {value, (float)path->rays};
+    pass->slots[path->slot] = slot;
 }
 
 // Whether a pilot wants to hear of the bounce that the path's ray comes from.
 KERNEL bool path_is_logged(const Pass *pass, const Path *path) {
-    return HAS(FEATURE_GUIDING) && pass->guide.log && path->is_guidable &&
+    return HAS(FEATURE_GUIDING) && pass->guide.log && (path->flags & PATH_IS_GUIDABLE) &&
            path->depth <= GUIDE_LOGGED_BOUNCES;
 }
 
@@ -116,7 +125,7 @@ KERNEL void path_log(const Pass *pass, Path *path, Vec3 value) {
     const GuideBounce bounce = {path->receiver.position, true, path->receiver.normal, luminance(value),
                                 path->ray.direction};
     pass->guide.log[(size_t)path->slot * GUIDE_LOGGED_BOUNCES + path->depth - 1] = bounce;
-    path->is_guidable = false;
+    path->flags &= ~PATH_IS_GUIDABLE;
 }
 
 // The medium of a ray that leaves the surface towards `direction`.

@@ -106,11 +106,6 @@ KERNEL bool path_step(const Tracer *tracer, const SceneTables *scene, const Pass
     return outcome.continues;
 }
 
-KERNEL void path_store(const Pass *pass, const Path *path, Vec3 value) {
-    const SampleSlot slot = {value, (float)path->rays};
-    pass->slots[path->slot] = slot;
-}
-
 // `value` is what the path has found so far.
 KERNEL void path_finish(const Tracer *tracer, const SceneTables *scene, const Pass *pass, Path path,
                         Vec3 value) {

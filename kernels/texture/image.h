@@ -39,37 +39,54 @@ KERNEL TexelPair texels_around(float coordinate, uint32_t size, TextureWrap wrap
     return pair;
 }
 
-KERNEL const uint8_t *texel_address(const TextureTables *tables, TexelGrid grid, uint32_t x, uint32_t y) {
+KERNEL const uint8_t *grid_texels(const TextureTables *tables, TexelGrid grid) {
     const uint8_t *pool = grid.format & TEXELS_IN_LEVELS ? tables->level_texels : tables->image_texels;
-    return pool + (size_t)grid.first_block * TEXEL_BLOCK_SIZE +
-           ((size_t)y * grid.width + x) * texel_size(grid.format);
+    return pool + (size_t)grid.first_block * TEXEL_BLOCK_SIZE;
+}
+
+// Where the values of this format's bytes start in TextureTables.byte_values.
+KERNEL int32_t first_byte_value(uint32_t format) {
+    return format & TEXELS_SRGB ? 256 : 0;
 }
 
 KERNEL Vec3 texel_at(const TextureTables *tables, TexelGrid grid, uint32_t x, uint32_t y) {
-    const uint8_t *texel = texel_address(tables, grid, x, y);
+    const uint8_t *texel = grid_texels(tables, grid) + ((size_t)y * grid.width + x) * texel_size(grid.format);
     if (grid.format & TEXELS_FLOAT) {
         const float *values = (const float *)texel;
         return grid.format & TEXELS_GREY ? splat(values[0]) : make_vec3(values[0], values[1], values[2]);
     }
-    const float *values = tables->byte_values + (grid.format & TEXELS_SRGB ? 256 : 0);
+    const float *values = tables->byte_values + first_byte_value(grid.format);
     return grid.format & TEXELS_GREY ? splat(values[texel[0]])
                                      : make_vec3(values[texel[0]], values[texel[1]], values[texel[2]]);
 }
 
-KERNEL Vec3 texel_row_blend(const TextureTables *tables, TexelGrid grid, TexelPair across, uint32_t y) {
-    return add_scaled(scaled(texel_at(tables, grid, across.low, y), across.low_weight),
-                      texel_at(tables, grid, across.high, y), across.high_weight);
-}
+// The four texels around a point.
+typedef struct {
+    TexelPair across, down;
+} TexelSquare;
 
 // `point` is (0, 0) at the image's top left corner and (1, 1) at its bottom right.
+KERNEL TexelSquare texel_square(const ImageLookup *lookup, TexelGrid grid, Vec2 point) {
+    const bool is_nearest = (lookup->flags & LOOKUP_IS_NEAREST) != 0;
+    const TexelSquare square = {texels_around(point.x, grid.width, lookup->wrap_s, is_nearest),
+                                texels_around(point.y, grid.height, lookup->wrap_t, is_nearest)};
+    return square;
+}
+
+KERNEL Vec3 texel_blend(TexelPair pair, Vec3 low, Vec3 high) {
+    return add_scaled(scaled(low, pair.low_weight), high, pair.high_weight);
+}
+
+KERNEL Vec3 texel_row_blend(const TextureTables *tables, TexelGrid grid, TexelPair across, uint32_t y) {
+    return texel_blend(across, texel_at(tables, grid, across.low, y), texel_at(tables, grid, across.high, y));
+}
+
 KERNEL_RARE Vec3 image_level_fetch(const TextureTables *tables, const ImageLookup *lookup, uint32_t level,
                                    Vec2 point) {
     const TexelGrid grid = tables->grids[lookup->first_grid + level];
-    const bool is_nearest = (lookup->flags & LOOKUP_IS_NEAREST) != 0;
-    const TexelPair across = texels_around(point.x, grid.width, lookup->wrap_s, is_nearest);
-    const TexelPair down = texels_around(point.y, grid.height, lookup->wrap_t, is_nearest);
-    return add_scaled(scaled(texel_row_blend(tables, grid, across, down.low), down.low_weight),
-                      texel_row_blend(tables, grid, across, down.high), down.high_weight);
+    const TexelSquare square = texel_square(lookup, grid, point);
+    return texel_blend(square.down, texel_row_blend(tables, grid, square.across, square.down.low),
+                       texel_row_blend(tables, grid, square.across, square.down.high));
 }
 
 // At the finest level. On a GPU, only bump maps have no texture object.

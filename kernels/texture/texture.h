@@ -47,11 +47,15 @@ KERNEL bool slot_has_texture(uint32_t texture) {
 }
 
 // A texture's colour is never negative.
+KERNEL Vec3 color_slot_textured(ColorSlot slot, Vec3 texture_color) {
+    return maximum_each(multiply(slot.value, texture_color), splat(0));
+}
+
 KERNEL Vec3 color_slot_value(const SceneTables *scene, ColorSlot slot, const Surface *surface) {
     if (!slot_has_texture(slot.texture)) {
         return slot.value;
     }
-    return maximum_each(multiply(slot.value, texture_value(scene, slot.texture, surface)), splat(0));
+    return color_slot_textured(slot, texture_value(scene, slot.texture, surface));
 }
 
 KERNEL float float_slot_value(const SceneTables *scene, FloatSlot slot, const Surface *surface) {

@@ -46,6 +46,9 @@ static Costs plan_collapse(BinaryNode *nodes, Branch branch, const LeafRule *rul
         for (int slots = 1; slots <= SLOT_COUNT; slots++) {
             costs.least[slots - 1] = leaf_cost(rule, 1) * area;
         }
+        if (rule->stands_alone && rule->stands_alone(rule->scene, branch.reference ^ REFERENCE_IS_ITEM)) {
+            costs.item_count = rule->most_items;
+        }
         return costs;
     }
     BinaryNode *node = &nodes[branch.reference];

@@ -12,6 +12,8 @@ enum {
 typedef struct {
     uint32_t most_items;
     float cost_per_leaf, cost_per_item;
+    const Scene *scene;
+    bool (*stands_alone)(const Scene *scene, uint32_t item); // or NULL if every item may share a leaf
 } LeafRule;
 
 typedef struct {

@@ -63,6 +63,7 @@ static uint32_t record_flags(const Material *material) {
     uint32_t flags = fits_record(material) ? 0 : RECORD_IS_RARE;
     flags |= is_isotropic ? 0 : RECORD_IS_ANISOTROPIC;
     flags |= material->bump.texture != NONE || material->normal_map != NONE ? RECORD_HAS_BUMP : 0;
+    flags |= coat_bounce_limit(&material->coat) > USUAL_COAT_BOUNCES ? RECORD_HAS_DEEP_COAT : 0;
     return flags;
 }
 
@@ -101,6 +102,7 @@ static uint32_t features_of(const Material *material, uint32_t flags) {
         (flags & (RECORD_HAS_BUMP | RECORD_IS_ANISOTROPIC)) || material->coat.normal_map != NONE;
     uint32_t features = needs_tangents ? FEATURE_BUMP : 0;
     features |= flags & RECORD_IS_RARE ? FEATURE_RARE_MATERIALS : 0;
+    features |= flags & RECORD_HAS_DEEP_COAT ? FEATURE_DEEP_COATS : 0;
     features |= has_closed_form(material) ? FEATURE_COATED_DIFFUSE : 0;
     features |= material->kind == MATERIAL_INTERFACE ? FEATURE_MEDIA | FEATURE_INTERFACES : 0;
     return features;

@@ -71,7 +71,7 @@ static float cosine_weighted_mean(const float *entries) {
     double sum = 0;
     for (int number = 0; number < LATTICE_POINTS; number++) {
         const float cosine = sqrtf(lattice_point(number).x);
-        sum += table_blend(entries, COAT_COSINES, sqrtf(cosine));
+        sum += table_blend(entries, 0, COAT_COSINES, sqrtf(cosine));
     }
     return (float)(sum / LATTICE_POINTS);
 }

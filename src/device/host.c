@@ -7,6 +7,7 @@
 
 enum {
     RANGE_SIZE = 256,
+    SMALLEST_PAGE_SIZE = 4096,
     PASS_SLOTS_PER_THREAD = 1 << 17,
 };
 
@@ -29,9 +30,17 @@ void host_run(const HostDevice *host, uint32_t count, RangeTask *task, const voi
     parallel_for(host->thread_count, ((size_t)count + RANGE_SIZE - 1) / RANGE_SIZE, run_range, &ranges);
 }
 
+static void touch_pages(const void *memory, uint32_t first, uint32_t end) {
+    for (size_t page = first; page < end; page++) {
+        ((volatile char *)memory)[page * SMALLEST_PAGE_SIZE] = 0;
+    }
+}
+
+// The pages are touched now, so that threads do not queue up for them in the middle of a pass.
 static void *allocate(Device *device, size_t size, Error *error) {
     void *memory = memory_allocate(size, 1, error);
     if (memory) {
+        host_run((HostDevice *)device, (uint32_t)(size / SMALLEST_PAGE_SIZE), touch_pages, memory);
         device_count_allocation(device, size);
     }
     return memory;

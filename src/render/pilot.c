@@ -33,11 +33,11 @@ typedef struct {
 } Pilot;
 
 static size_t steps_size(const GuideMemory *memory) {
-    return (size_t)memory->cell_count * GUIDE_STEPS_PER_CELL * sizeof(DistributionStep);
+    return (size_t)memory->cell_count * GUIDE_STEPS_PER_CELL * sizeof(float);
 }
 
 void guide_memory_release(Device *device, GuideMemory *memory) {
-    device->functions->release(device, memory->cell_of_key, GUIDE_KEY_COUNT * sizeof(uint16_t));
+    device->functions->release(device, memory->cell_of_key, GUIDE_KEY_COUNT * sizeof(uint32_t));
     device->functions->release(device, memory->steps, steps_size(memory));
     *memory = (GuideMemory){0};
 }
@@ -146,11 +146,10 @@ static bool run_probe(Pilot *pilot, double *noise, Error *error) {
 }
 
 // A key gets a cell if the probe came by often enough for the whole pilot to fill its bins.
-static uint32_t number_cells(const uint32_t *visits, uint16_t *cell_of_key) {
+static uint32_t number_cells(const uint32_t *visits, uint32_t *cell_of_key) {
     uint32_t count = 0;
     for (uint32_t key = 0; key < GUIDE_KEY_COUNT; key++) {
-        cell_of_key[key] =
-            visits[key] >= FEWEST_VISITS && count < MOST_CELLS ? (uint16_t)count++ : GUIDE_NO_CELL;
+        cell_of_key[key] = visits[key] >= FEWEST_VISITS && count < MOST_CELLS ? count++ : GUIDE_NO_CELL;
     }
     return count;
 }
@@ -159,7 +158,7 @@ static bool lay_out_cells(Pilot *pilot, GuideMemory *memory, Error *error) {
     Device *device = pilot->device;
     const DeviceFunctions *functions = device->functions;
     uint32_t *visits = memory_allocate(GUIDE_KEY_COUNT, sizeof *visits, error);
-    uint16_t *cell_of_key = memory_allocate(GUIDE_KEY_COUNT, sizeof *cell_of_key, error);
+    uint32_t *cell_of_key = memory_allocate(GUIDE_KEY_COUNT, sizeof *cell_of_key, error);
     bool done =
         visits && cell_of_key &&
         functions->download(device, visits, pilot->step.visits, GUIDE_KEY_COUNT * sizeof *visits, error);

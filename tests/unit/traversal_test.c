@@ -1,7 +1,7 @@
 // The 8-wide trees against Embree; no ray slips between triangles; no ray meets the surface that it leaves.
 #include "compile/compile.h"
 #include "compile/wide_tree.h"
-#include "device/cpu/tracer.h"
+#include "device/cpu/lanes/variant.h"
 #include "kernels/geometry/wide_tracer.h"
 #include "scene/matrix.h"
 #include "tests/support/testing.h"
@@ -94,7 +94,8 @@ static void world_build(World *world) {
     assert_succeeds(compile_wide_tree(&world->compiled, 2, &error), error);
     world->embree = embree_scene_create(&world->compiled, 2, &error);
     assert_succeeds(world->embree != NULL, error);
-    assert_succeeds(cpu_tracer_create(&world->cpu, &world->compiled, 2, &error), error);
+    assert_succeeds(cpu_tracer_create(&world->cpu, &world->compiled, lanes_for_this_processor(), 2, &error),
+                    error);
 }
 
 static void world_free(World *world) {
@@ -106,7 +107,13 @@ static void world_free(World *world) {
 
 static Hit cpu_hit(const World *world, const Ray *ray) {
     Hit hit;
-    cpu_trace_closest(&world->cpu, ray, 1, &hit);
+    cpu_trace_closest(&world->cpu, lone_ray(ray), &hit);
+    return hit;
+}
+
+static Hit packet_hit(const World *world, const Ray *ray) {
+    Hit hit;
+    cpu_trace_closest_together(&world->cpu, lone_ray(ray), &hit);
     return hit;
 }
 
@@ -154,32 +161,59 @@ static void a_million_rays_agree_with_embree(void **state) {
     world_free(&world);
 }
 
+static bool hits_differ(Hit ours, Hit theirs) {
+    return ours.primitive != theirs.primitive || fabsf(ours.distance - theirs.distance) > 1e-3F ||
+           fabsf(ours.weights.x - theirs.weights.x) > 1e-2F ||
+           fabsf(ours.weights.y - theirs.weights.y) > 1e-2F;
+}
+
+enum {
+    MOST_RAYS = 600
+};
+
+// Returns how many of the CPU's answers differ from Embree's.
+static int compare_group_with_embree(const World *world, RayList list) {
+    Hit hits[MOST_RAYS];
+    Hit packet_hits[MOST_RAYS];
+    uint32_t clear[MOST_RAYS + MOST_LANES];
+    cpu_trace_closest(&world->cpu, list, hits);
+    cpu_trace_closest_together(&world->cpu, list, packet_hits);
+    const uint32_t clear_count = cpu_trace_clear(&world->cpu, list, clear);
+    uint32_t misses = 0;
+    int disagreements = 0;
+    for (uint32_t entry = 0; entry < list.count; entry++) {
+        const uint32_t item = list.chosen[entry];
+        const Hit theirs = embree_closest(world->embree, ray_of_item(&list, item));
+        disagreements += hits_differ(hits[item], theirs) || hits_differ(packet_hits[item], theirs);
+        if (hits[item].primitive == NONE) {
+            assert_int_equal(clear[misses++], item);
+        }
+    }
+    assert_int_equal(misses, clear_count);
+    const uint32_t middle = list.chosen[list.count / 2];
+    const Hit alone[] = {cpu_hit(world, ray_of_item(&list, middle)),
+                         packet_hit(world, ray_of_item(&list, middle))};
+    assert_memory_equal(&alone[0], &hits[middle], sizeof(Hit));
+    assert_memory_equal(&alone[1], &packet_hits[middle], sizeof(Hit));
+    return disagreements;
+}
+
 static void groups_of_rays_on_the_cpu_agree_with_embree(void **state) {
     (void)state;
     uint64_t seed = 5;
     World world = {.scene = scene_empty()};
     build_clutter(&world, false, &seed);
-    Ray rays[600];
-    Hit hits[COUNT_OF(rays)];
-    bool are_clear[COUNT_OF(rays)];
+    Ray rays[MOST_RAYS];
+    uint32_t backwards[MOST_RAYS + MOST_LANES] = {0};
     int disagreements = 0;
-    for (uint32_t count = 1; count <= COUNT_OF(rays); count++) {
+    for (uint32_t count = 1; count <= MOST_RAYS; count++) {
         for (uint32_t index = 0; index < count; index++) {
             rays[index] = (Ray){.origin = random_point(&seed), .reach = index % 2 == 0 ? INFINITY : 0.5F};
             rays[index].direction = index % 100 < 2 ? make_vec3(0, -1, -0.0F) : random_direction(&seed);
+            backwards[index] = count - 1 - index;
         }
-        cpu_trace_closest(&world.cpu, rays, count, hits);
-        cpu_trace_clear(&world.cpu, rays, count, are_clear);
-        for (uint32_t index = 0; index < count; index++) {
-            const Hit theirs = embree_closest(world.embree, &rays[index]);
-            disagreements += hits[index].primitive != theirs.primitive ||
-                             fabsf(hits[index].distance - theirs.distance) > 1e-3F ||
-                             fabsf(hits[index].weights.x - theirs.weights.x) > 1e-2F ||
-                             fabsf(hits[index].weights.y - theirs.weights.y) > 1e-2F;
-            assert_int_equal(are_clear[index], hits[index].primitive == NONE);
-        }
-        const Hit alone = cpu_hit(&world, &rays[count / 2]);
-        assert_memory_equal(&alone, &hits[count / 2], sizeof alone);
+        world.cpu.lanes = count % 2 == 0 ? &lanes_variant_NARROW : lanes_for_this_processor();
+        disagreements += compare_group_with_embree(&world, (RayList){rays, sizeof *rays, backwards, count});
     }
     assert_in_range(disagreements, 0, 10);
     world_free(&world);
@@ -202,6 +236,7 @@ static void rays_at_corners_and_edges_never_slip_through(void **state) {
         const Ray ray = {origin, subtract(target, origin), INFINITY, 0};
         assert_int_not_equal(wide_trace(&world.compiled.tables, &ray, false).primitive, NONE);
         assert_true(world.cpu.embree || cpu_hit(&world, &ray).primitive != NONE);
+        assert_true(world.cpu.embree || packet_hit(&world, &ray).primitive != NONE);
     }
     world_free(&world);
 }
@@ -266,6 +301,7 @@ static void of_equal_triangles_the_first_is_hit(void **state) {
         assert_in_range(wide_trace(&world.compiled.tables, &ray, false).primitive, 0, last_of_first);
         assert_in_range(embree_closest(world.embree, &ray).primitive, 0, last_of_first);
         assert_in_range(cpu_hit(&world, &ray).primitive, 0, last_of_first);
+        assert_in_range(packet_hit(&world, &ray).primitive, 0, last_of_first);
     }
     world_free(&world);
 }

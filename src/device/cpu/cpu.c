@@ -1,32 +1,59 @@
 // The CPU as a device: a thread a core, each following a batch of paths at a time.
+#include "base/threads.h"
+#include "device/cpu/lanes/variant.h"
 #include "device/cpu/variant.h"
+
+static const size_t FEW_VERTICES = 10000;
 
 typedef struct {
     HostDevice host;
-    const SceneTables *scene;
+    const CompiledScene *compiled;
     CpuTracer tracer;
+    Route *routes;
 } CpuDevice;
 
 static bool load_scene(Device *device, CompiledScene *compiled, Error *error) {
     CpuDevice *cpu = (CpuDevice *)device;
-    cpu->scene = &compiled->tables;
-    return cpu_tracer_create(&cpu->tracer, compiled, cpu->host.thread_count, error);
+    cpu->compiled = compiled;
+    cpu->routes = routes_create(compiled, error);
+    return cpu->routes && cpu_tracer_create(&cpu->tracer, compiled, lanes_for_this_processor(),
+                                            cpu->host.thread_count, error);
+}
+
+static void fill_slots(void *launch, size_t index, int worker) {
+    (void)index;
+    (void)worker;
+    ((CpuLaunch *)launch)->tracer->lanes->fill_slots(launch);
 }
 
 static bool trace(Device *device, const Pass *pass, Error *error) {
     (void)error;
-    RangeTask *const variants[VARIANT_COUNT] = {cpu_variant_PLAIN, cpu_variant_COMMON, cpu_variant_LARGE,
-                                                cpu_variant_RICH, cpu_variant_GENERIC};
+    const SingleSteps *const variants[VARIANT_COUNT] = {
+        &cpu_variant_PLAIN, &cpu_variant_COMMON, &cpu_variant_LARGE, &cpu_variant_RICH, &cpu_variant_GENERIC};
     const CpuDevice *cpu = (CpuDevice *)device;
-    const CpuLaunch launch = {&cpu->tracer, cpu->scene, pass};
-    RangeTask *variant = variants[variant_for(pass_features(cpu->scene, pass))];
-    host_run(&cpu->host, pass->item_count * pass->samples_per_item, variant, &launch);
+    const uint32_t features = pass_features(&cpu->compiled->tables, pass);
+    CpuLaunch launch = {.tracer = &cpu->tracer,
+                        .routes = cpu->routes,
+                        .scene = &cpu->compiled->tables,
+                        .pass = pass,
+                        .singly = variants[variant_for(features)],
+                        .features = features,
+                        .has_geometry = cpu->compiled->scene->primitives.count > 0,
+                        .has_many_vertices = cpu->compiled->scene->vertices.count > FEW_VERTICES};
+    const uint32_t slot_count = pass->item_count * pass->samples_per_item;
+    if (features & (FEATURE_INTERFACES | FEATURE_LAYERS)) {
+        host_run(&cpu->host, slot_count, cpu_trace_whole_paths, &launch);
+    } else {
+        parallel_for(cpu->host.thread_count, cpu->host.thread_count, fill_slots, &launch);
+    }
     return true;
 }
 
 static void close_device(Device *device) {
-    cpu_tracer_free(&((CpuDevice *)device)->tracer);
-    free(device);
+    CpuDevice *cpu = (CpuDevice *)device;
+    cpu_tracer_free(&cpu->tracer);
+    free(cpu->routes);
+    free(cpu);
 }
 
 Device *cpu_open(int thread_count, Error *error) {

@@ -3,7 +3,8 @@
 #include "compile/collapse.h"
 #include "compile/objects.h"
 
-static const LeafRule EIGHT_AT_ONCE = {.most_items = LANE_COUNT, .cost_per_leaf = 1.6F};
+// In tests of a node.
+static const float COST_PER_LEAF = 1.6F;
 
 // Small triangles share their leaves with others, so clipping them exactly is not worth its time.
 static const float LEAST_SHARE_TO_CLIP = 1.0F / 64;
@@ -14,25 +15,32 @@ static const float BOX_PADDING = 0x1p-22F;
 typedef struct {
     const Scene *scene;
     const BinaryNode *nodes;
-    char *root;
-    uint32_t size; // written so far
+    LaneTree *tree;
 } Builder;
 
 typedef struct {
-    uint32_t items[LANE_COUNT];
+    uint32_t items[TREE_WIDTH];
     int count;
 } LeafItems;
 
-// False if the branch has too many for a leaf.
-static bool gather_items(const BinaryNode *nodes, Branch branch, LeafItems *leaf) {
+static bool is_quadric(const Scene *scene, uint32_t item) {
+    return scene->meshes.items[scene->primitives.items[item].mesh].flags & MESH_QUADRIC;
+}
+
+static bool is_quadric_branch(const Scene *scene, Branch branch) {
+    return (branch.reference & REFERENCE_IS_ITEM) && is_quadric(scene, branch.reference ^ REFERENCE_IS_ITEM);
+}
+
+// False if the branch has a quadric, or too many triangles for a leaf.
+static bool gather_triangles(const Builder *builder, Branch branch, LeafItems *leaf) {
     if (!(branch.reference & REFERENCE_IS_ITEM)) {
-        const Branch *branches = nodes[branch.reference].branches;
-        return gather_items(nodes, branches[0], leaf) && gather_items(nodes, branches[1], leaf);
-    }
-    if (leaf->count == LANE_COUNT) {
-        return false;
+        const Branch *branches = builder->nodes[branch.reference].branches;
+        return gather_triangles(builder, branches[0], leaf) && gather_triangles(builder, branches[1], leaf);
     }
     const uint32_t item = branch.reference ^ REFERENCE_IS_ITEM;
+    if (leaf->count == TREE_WIDTH || is_quadric(builder->scene, item)) {
+        return false;
+    }
     int place = leaf->count++;
     for (; place > 0 && leaf->items[place - 1] > item; place--) {
         leaf->items[place] = leaf->items[place - 1];
@@ -41,15 +49,19 @@ static bool gather_items(const BinaryNode *nodes, Branch branch, LeafItems *leaf
     return true;
 }
 
-// In bytes, of the branch's node and all below it.
-static size_t subtree_size(const BinaryNode *nodes, Branch branch) {
-    const Children children = collapse_children(nodes, branch);
-    size_t size = sizeof(LaneNode);
-    for (int child = 0; child < children.count; child++) {
-        const bool is_leaf = gather_items(nodes, children.items[child], &(LeafItems){0});
-        size += is_leaf ? sizeof(LaneLeaf) : subtree_size(nodes, children.items[child]);
+// Of a node with these children, and of all below it.
+static uint32_t count_blocks(const Builder *builder, const Children *children) {
+    uint32_t count = 1;
+    for (int child = 0; child < children->count; child++) {
+        const Branch branch = children->items[child];
+        if (is_quadric_branch(builder->scene, branch) || gather_triangles(builder, branch, &(LeafItems){0})) {
+            count++;
+        } else {
+            const Children below = collapse_children(builder->nodes, branch);
+            count += count_blocks(builder, &below);
+        }
     }
-    return size;
+    return count;
 }
 
 static void set_corners(LaneLeaf *leaf, int lane, int corner, Vec3 position) {
@@ -58,47 +70,36 @@ static void set_corners(LaneLeaf *leaf, int lane, int corner, Vec3 position) {
     }
 }
 
-static uint32_t write_leaf(Builder *builder, const LeafItems *items) {
-    const Scene *scene = builder->scene;
-    const uint32_t offset = builder->size;
-    builder->size += sizeof(LaneLeaf);
-    LaneLeaf *leaf = (LaneLeaf *)(builder->root + offset);
+static void write_leaf(const Scene *scene, const LeafItems *items, LaneLeaf *leaf) {
     const int bytes_of_nan = 0xff;
-    memset(leaf->corners, bytes_of_nan, sizeof leaf->corners);
-    int triangle_lane = 0;
-    int quadric_lane = LANE_COUNT - 1;
+    memset(leaf, bytes_of_nan, sizeof *leaf);
+    int lane = 0;
     for (int item = 0; item < items->count; item++) {
-        const Primitive *primitive = &scene->primitives.items[items->items[item]];
-        // A primitive that the builder cut may have several parts in one leaf.
+        // A triangle that the builder cut may have several parts in one leaf.
         if (item > 0 && items->items[item] == items->items[item - 1]) {
             continue;
         }
-        if (scene->meshes.items[primitive->mesh].flags & MESH_QUADRIC) {
-            leaf->primitives[quadric_lane--] = items->items[item] | LANE_QUADRIC;
-            continue;
-        }
+        const Primitive *triangle = &scene->primitives.items[items->items[item]];
         for (int corner = 0; corner < 3; corner++) {
-            set_corners(leaf, triangle_lane, corner,
-                        scene->vertices.items[primitive->corners[corner]].position);
+            set_corners(leaf, lane, corner, scene->vertices.items[triangle->corners[corner]].position);
         }
-        leaf->primitives[triangle_lane++] = items->items[item];
+        leaf->primitives[lane++] = items->items[item];
     }
-    return offset | LANE_LEAF;
 }
 
 // By the boxes' centres. Unused lanes keep their places, at the end.
 static uint32_t order_in_octant(const Children *children, int octant) {
     const Vec3 heading = {octant & 1 ? -1 : 1, octant & 2 ? -1 : 1, octant & 4 ? -1 : 1};
-    float distances[LANE_COUNT];
-    for (int lane = 0; lane < LANE_COUNT; lane++) {
+    float distances[TREE_WIDTH];
+    for (int lane = 0; lane < TREE_WIDTH; lane++) {
         const Box *box = &children->items[lane].box;
         distances[lane] =
             lane < children->count ? maximum(dot(add(box->low, box->high), heading), -INFINITY) : -INFINITY;
     }
     uint32_t order = 0;
-    for (uint32_t lane = 0; lane < LANE_COUNT; lane++) {
+    for (uint32_t lane = 0; lane < TREE_WIDTH; lane++) {
         uint32_t place = 0;
-        for (uint32_t other = 0; other < LANE_COUNT; other++) {
+        for (uint32_t other = 0; other < TREE_WIDTH; other++) {
             place += other < lane ? distances[other] >= distances[lane] : distances[other] > distances[lane];
         }
         order |= lane << (4 * place);
@@ -111,59 +112,79 @@ static Box padded(Box box) {
     return (Box){subtract(box.low, padding), add(box.high, padding)};
 }
 
-static uint32_t write_node(Builder *builder, const Children *children);
+static void write_node(const Builder *builder, const Children *children, uint32_t stacked, LaneNode *node);
 
-static uint32_t write_child(Builder *builder, Branch branch) {
+// `stacked` is how many other children a ray may have before it when it comes to this one.
+static uint32_t write_child(const Builder *builder, Branch branch, uint32_t stacked) {
+    const Scene *scene = builder->scene;
+    const uint32_t number = builder->tree->block_count++;
+    LaneBlock *block = &builder->tree->blocks[number];
+    if (is_quadric_branch(scene, branch)) {
+        const uint32_t primitive = branch.reference ^ REFERENCE_IS_ITEM;
+        block->quadric =
+            (LaneQuadric){scene->quadrics.items[scene->primitives.items[primitive].corners[0]], primitive};
+        return number << CHILD_KIND_BITS | CHILD_QUADRIC;
+    }
     LeafItems items = {0};
-    if (gather_items(builder->nodes, branch, &items)) {
-        return write_leaf(builder, &items);
+    if (gather_triangles(builder, branch, &items)) {
+        write_leaf(scene, &items, &block->leaf);
+        return number << CHILD_KIND_BITS | CHILD_LEAF;
     }
     const Children children = collapse_children(builder->nodes, branch);
-    return write_node(builder, &children);
+    write_node(builder, &children, stacked, &block->node);
+    return number << CHILD_KIND_BITS | CHILD_NODE;
 }
 
-static uint32_t write_node(Builder *builder, const Children *children) {
-    const uint32_t offset = builder->size;
-    builder->size += sizeof(LaneNode);
-    LaneNode *node = (LaneNode *)(builder->root + offset);
+static void write_node(const Builder *builder, const Children *children, uint32_t stacked, LaneNode *node) {
+    const uint32_t with_these = stacked + (uint32_t)children->count;
+    if (with_these > builder->tree->deepest_stack) {
+        builder->tree->deepest_stack = with_these;
+    }
     const Box never_met = {splat(INFINITY), splat(-INFINITY)};
-    for (int lane = 0; lane < LANE_COUNT; lane++) {
+    for (int lane = 0; lane < TREE_WIDTH; lane++) {
         const bool is_used = lane < children->count;
         const Box box = is_used ? padded(children->items[lane].box) : never_met;
         for (int axis = 0; axis < 3; axis++) {
             node->planes[axis][0][lane] = component(box.low, axis);
             node->planes[axis][1][lane] = component(box.high, axis);
         }
-        node->children[lane] = is_used ? write_child(builder, children->items[lane]) : LANE_NO_CHILD;
+        node->children[lane] =
+            is_used ? write_child(builder, children->items[lane], with_these - 1) : CHILD_NONE;
     }
     for (int octant = 0; octant < 8; octant++) {
         node->orders[octant] = order_in_octant(children, octant);
     }
-    return offset;
 }
 
 static bool write_tree(LaneTree *tree, const Scene *scene, BinaryTree *binary, Error *error) {
     Children top = {0};
-    size_t size = sizeof(LaneNode);
     if (!box_is_empty(binary->root.box)) {
-        collapse_plan(binary, &EIGHT_AT_ONCE);
-        size = subtree_size(binary->nodes, binary->root);
+        const LeafRule rule = {.most_items = TREE_WIDTH,
+                               .cost_per_leaf = COST_PER_LEAF,
+                               .scene = scene,
+                               .stands_alone = is_quadric};
+        collapse_plan(binary, &rule);
         top = collapse_children(binary->nodes, binary->root);
     }
-    // With room to align it, and for a walk to prefetch a leaf's worth at any child.
-    tree->memory = memory_allocate(CACHE_LINE_SIZE + size + sizeof(LaneLeaf), 1, error);
+    const Builder builder = {scene, binary->nodes, tree};
+    const uint32_t count = count_blocks(&builder, &top);
+    // One more, to align them.
+    tree->memory = memory_allocate(count + 1, sizeof(LaneBlock), error);
     if (!tree->memory) {
         return false;
     }
-    tree->root = (char *)tree->memory + CACHE_LINE_SIZE - (uintptr_t)tree->memory % CACHE_LINE_SIZE;
-    write_node(&(Builder){scene, binary->nodes, tree->root, 0}, &top);
+    tree->blocks =
+        (LaneBlock *)((char *)tree->memory + CACHE_LINE_SIZE - (uintptr_t)tree->memory % CACHE_LINE_SIZE);
+    tree->child_mask = UINT32_MAX >> (__builtin_clz(count) - CHILD_KIND_BITS);
+    tree->block_count = 1;
+    write_node(&builder, &top, 0, &tree->blocks->node);
     return true;
 }
 
 static void list_members(LaneTree *tree) {
-    for (uint32_t set = 0; set < 1 << LANE_COUNT; set++) {
+    for (uint32_t set = 0; set < 1 << TREE_WIDTH; set++) {
         int count = 0;
-        for (int lane = 0; lane < LANE_COUNT; lane++) {
+        for (int lane = 0; lane < TREE_WIDTH; lane++) {
             if (set >> lane & 1) {
                 tree->members[set][count++] = (uint8_t)lane;
             }
@@ -172,7 +193,7 @@ static void list_members(LaneTree *tree) {
 }
 
 bool lane_tree_build(LaneTree *tree, const CompiledScene *compiled, int thread_count, Error *error) {
-    *tree = (LaneTree){.scene = &compiled->tables};
+    *tree = (LaneTree){0};
     list_members(tree);
     RTCDevice embree = embree_open(thread_count, error);
     if (!embree) {

@@ -6,41 +6,54 @@
 #include "compile/compiled.h"
 
 enum {
-    LANE_COUNT = 8,
+    TREE_WIDTH = 8,
     CACHE_LINE_SIZE = 64,
     // The binary tree that it is made from is no deeper.
     DEEPEST_LANE_TREE = 96,
 };
 
-// A child is named by its offset in bytes from the root, with LANE_LEAF set for a leaf. The root is no one's
-// child.
-#define LANE_LEAF 1U
-#define LANE_NO_CHILD 0U
+// A child is named by the number of its block, above these bits.
+enum {
+    CHILD_NONE = 0,
+    CHILD_NODE = 1,
+    CHILD_LEAF = 2,
+    CHILD_QUADRIC = 3,
+    CHILD_KIND_BITS = 2,
+};
 
 typedef struct {
-    ALIGNED(CACHE_LINE_SIZE) float planes[3][2][LANE_COUNT]; // by axis, the low and the high ones
-    uint32_t children[LANE_COUNT];
+    ALIGNED(CACHE_LINE_SIZE) float planes[3][2][TREE_WIDTH]; // by axis, the low and the high ones
+    uint32_t children[TREE_WIDTH];
     // For each octant of directions, the lanes from the farthest to the nearest, in four bits each. Bit a of
     // the octant is set for rays that go down axis a.
     uint32_t orders[8];
 } LaneNode;
 
-// Triangles come first, in the order of their numbers, and quadrics last. Only triangles' corners are not
-// NaN.
+// The triangles are in the order of their numbers. Unused lanes have corners of NaN.
 typedef struct {
-    ALIGNED(CACHE_LINE_SIZE) float corners[3][3][LANE_COUNT]; // by axis, then by corner
-    uint32_t primitives[LANE_COUNT];
+    ALIGNED(CACHE_LINE_SIZE) float corners[3][3][TREE_WIDTH]; // by axis, then by corner
+    uint32_t primitives[TREE_WIDTH];
 } LaneLeaf;
 
-// Set on a quadric's number in a leaf.
-#define LANE_QUADRIC 0x80000000U
+typedef struct {
+    Quadric quadric;
+    uint32_t primitive;
+} LaneQuadric;
+
+typedef union {
+    LaneNode node;
+    LaneLeaf leaf;
+    LaneQuadric quadric;
+} LaneBlock;
 
 typedef struct {
-    const SceneTables *scene;
-    char *root;
+    LaneBlock *blocks; // the root is the first
+    uint32_t block_count;
+    uint32_t child_mask;    // the low bits of a word, which are enough for any child
+    uint32_t deepest_stack; // the most children that a ray can have before it
     void *memory;
     // For each set of lanes, its members in ascending order.
-    uint8_t members[1 << LANE_COUNT][LANE_COUNT];
+    uint8_t members[1 << TREE_WIDTH][TREE_WIDTH];
 } LaneTree;
 
 // Free it also if this fails.

@@ -1,20 +1,21 @@
 #include "device/cpu/tracer.h"
 
-#include "device/cpu/lane_walk.h"
+#include "device/cpu/lanes/variant.h"
 
 // Above this, Embree's tree is built so much sooner, and in so much less memory, that it wins.
 static const size_t MOST_LANE_PRIMITIVES = 1500000;
 
 // Alpha needs a callback, and the rays of a scene with interfaces come one at a time.
 static bool lanes_serve(const CompiledScene *compiled) {
-    return HAS_LANE_WALK && compiled->scene->instances.count == 0 &&
+    return compiled->scene->instances.count == 0 &&
            !(compiled->tables.features & (FEATURE_ALPHA | FEATURE_INTERFACES)) &&
            compiled->scene->primitives.count <= MOST_LANE_PRIMITIVES;
 }
 
-bool cpu_tracer_create(CpuTracer *tracer, const CompiledScene *compiled, int thread_count, Error *error) {
-    *tracer = (CpuTracer){0};
-    if (lanes_serve(compiled)) {
+bool cpu_tracer_create(CpuTracer *tracer, const CompiledScene *compiled, const LaneVariant *lanes,
+                       int thread_count, Error *error) {
+    *tracer = (CpuTracer){.lanes = lanes};
+    if (lanes->find_closest && lanes_serve(compiled)) {
         return lane_tree_build(&tracer->tree, compiled, thread_count, error);
     }
     tracer->embree = embree_scene_create(compiled, thread_count, error);
@@ -26,26 +27,32 @@ void cpu_tracer_free(CpuTracer *tracer) {
     lane_tree_free(&tracer->tree);
 }
 
-void cpu_trace_closest(const CpuTracer *tracer, const Ray *rays, uint32_t count, Hit *hits) {
-#if HAS_LANE_WALK
+void cpu_trace_closest(const CpuTracer *tracer, RayList rays, Hit *hits) {
     if (!tracer->embree) {
-        lanes_find_closest(&tracer->tree, rays, count, hits);
+        tracer->lanes->find_closest(&tracer->tree, rays, hits);
         return;
     }
-#endif
-    for (uint32_t index = 0; index < count; index++) {
-        hits[index] = embree_closest(tracer->embree, &rays[index]);
+    for (uint32_t entry = 0; entry < rays.count; entry++) {
+        hits[rays.chosen[entry]] = embree_closest(tracer->embree, ray_of_item(&rays, rays.chosen[entry]));
     }
 }
 
-void cpu_trace_clear(const CpuTracer *tracer, const Ray *rays, uint32_t count, bool *are_clear) {
-#if HAS_LANE_WALK
+void cpu_trace_closest_together(const CpuTracer *tracer, RayList rays, Hit *hits) {
+    if (tracer->embree) {
+        cpu_trace_closest(tracer, rays, hits);
+    } else {
+        tracer->lanes->find_closest_together(&tracer->tree, rays, hits);
+    }
+}
+
+uint32_t cpu_trace_clear(const CpuTracer *tracer, RayList rays, uint32_t *clear) {
     if (!tracer->embree) {
-        lanes_find_clear(&tracer->tree, rays, count, are_clear);
-        return;
+        return tracer->lanes->find_clear(&tracer->tree, rays, clear);
     }
-#endif
-    for (uint32_t index = 0; index < count; index++) {
-        are_clear[index] = !embree_is_blocked(tracer->embree, &rays[index]);
+    uint32_t count = 0;
+    for (uint32_t entry = 0; entry < rays.count; entry++) {
+        clear[count] = rays.chosen[entry];
+        count += !embree_is_blocked(tracer->embree, ray_of_item(&rays, rays.chosen[entry]));
     }
+    return count;
 }

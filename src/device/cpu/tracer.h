@@ -4,17 +4,26 @@
 
 #include "device/cpu/embree_scene.h"
 #include "device/cpu/lane_tree.h"
+#include "device/cpu/ray_list.h"
 
 typedef struct {
     EmbreeScene *embree; // NULL if the tree is used
     LaneTree tree;
+    const struct LaneVariant *lanes;
 } CpuTracer;
 
 // Free it also if this fails.
-bool cpu_tracer_create(CpuTracer *tracer, const CompiledScene *compiled, int thread_count, Error *error);
+bool cpu_tracer_create(CpuTracer *tracer, const CompiledScene *compiled, const struct LaneVariant *lanes,
+                       int thread_count, Error *error);
 void cpu_tracer_free(CpuTracer *tracer);
 
-void cpu_trace_closest(const CpuTracer *tracer, const Ray *rays, uint32_t count, Hit *hits);
-void cpu_trace_clear(const CpuTracer *tracer, const Ray *rays, uint32_t count, bool *are_clear);
+// There is a place in `hits` for each item.
+void cpu_trace_closest(const CpuTracer *tracer, RayList rays, Hit *hits);
+
+// The same, but quicker for rays whose neighbours in the list go nearly the same way. It rounds differently.
+void cpu_trace_closest_together(const CpuTracer *tracer, RayList rays, Hit *hits);
+
+// Lists the items whose rays meet nothing, and returns their count. The list needs the room of `chosen`.
+uint32_t cpu_trace_clear(const CpuTracer *tracer, RayList rays, uint32_t *clear);
 
 #endif

@@ -1,0 +1,163 @@
+// Samples of a sky, and what an escaped ray sees of it.
+#ifndef DEVICE_CPU_LANES_SKY_H
+#define DEVICE_CPU_LANES_SKY_H
+
+#include "device/cpu/lanes/bounces.h"
+#include "kernels/path/bounce.h"
+
+// The scene's only sky, if it is an image and has no portal. Else NULL.
+static inline const FarLight *sky_for_lanes(const LightTables *lights) {
+    const FarLight *sky = NULL;
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < lights->far_count; index++) {
+        if (lights->far_lights[index].kind != FAR_SUN) {
+            sky = &lights->far_lights[index];
+            count++;
+        }
+    }
+    return count == 1 && sky->image.width > 0 ? sky : NULL;
+}
+
+// lights_total_share() of each receiver.
+LANE_STEP void find_total_shares(const LightTables *lights, const Lanes *receivers,
+                                 float totals[LANE_COUNT]) {
+    EACH_LANE (lane) {
+        totals[lane] = lights->local_share;
+    }
+    for (uint32_t index = 0; index < lights->far_count; index++) {
+        const FarLight light = lights->far_lights[index];
+        EACH_LANE (lane) {
+            totals[lane] += far_light_share(&light, &LANE_GET(Receiver, receivers, lane));
+        }
+    }
+}
+
+// A sky is too large for the caches, and is soon left again.
+LANE_STEP void prefetch_in_passing(const void *address) {
+    __builtin_prefetch(address, 0, 0);
+}
+
+LANE_STEP void prefetch_sky_texel(const LightTables *lights, const LightImage *image, Vec2 point) {
+    prefetch_in_passing(lights->texels + image->first_texel + light_image_texel(image, point));
+}
+
+LANE_STEP void prefetch_sky_step(const LightTables *lights, const GridDistribution *grid, uint32_t row,
+                                 float x) {
+    prefetch_in_passing(lights->steps + grid_row_start(grid, row) + cell_at(x, grid->columns));
+}
+
+// Turns the listed entries' samples into points of the image, by grid_sample().
+LANE_STAGE void find_sky_points(const LightTables *lights, const FarLight *sky, Bounces *restrict bounces,
+                                const PathList *restrict entries) {
+    const GridDistribution grid = sky->distribution;
+    const LightImage image = sky->image;
+    uint32_t rows[BATCH_SIZE];
+    for (uint32_t index = 0; index < entries->count; index++) {
+        Vec2 sample = LANE_GET(Vec2, bounces->picks, entries->paths[index]);
+        rows[index] = distribution_invert(lights->steps + grid.first_step, grid.rows, &sample.y);
+        prefetch_sky_step(lights, &grid, rows[index], sample.x);
+        LANE_PUT(bounces->picks, entries->paths[index], sample);
+    }
+    for (uint32_t index = 0; index < entries->count; index++) {
+        const Vec2 sample = LANE_GET(Vec2, bounces->picks, entries->paths[index]);
+        const Vec2 point = grid_sample_in_row(lights->steps, &grid, rows[index], sample);
+        prefetch_sky_texel(lights, &image, point);
+        LANE_PUT(bounces->picks, entries->paths[index], point);
+    }
+}
+
+// With its mapping as a constant.
+LANE_STEP FarLight sky_mapped(const FarLight *sky, bool is_latitude_longitude) {
+    FarLight mapped = *sky;
+    mapped.image.is_latitude_longitude = is_latitude_longitude;
+    return mapped;
+}
+
+LANE_STEP void sample_sky_points(LightTables lights, FarLight sky, Bounces *restrict bounces,
+                                 const PathList *restrict entries) {
+    EACH_GROUP (first, entries) {
+        const Group group = group_at(entries, first);
+        Lanes picks[WORDS_IN(LightPick)];
+        Lanes samples[WORDS_IN(LightSample)];
+        UNROLLED
+        for (size_t word = 0; word < WORDS_IN(LightPick); word++) {
+            picks[word] = lanes_load_word(bounces->picks[word].of, sizeof(uint32_t), &group.paths);
+        }
+        EACH_LANE (lane) {
+            const LightPick pick = LANE_GET(LightPick, picks, lane);
+            const SkyDirection direction = sky_direction_of_point(&sky, pick.sample);
+            const LightSample sample =
+                sky_sample_of_value(direction.world, sky_image_value(&lights, &sky, &direction));
+            LANE_PUT(samples, lane, light_sample_chosen(sample, pick.chance));
+        }
+        for (uint32_t lane = 0; lane < group.count; lane++) {
+            LANE_PUT(bounces->lights, group.paths.of[lane], LANE_GET(LightSample, samples, lane));
+        }
+    }
+}
+
+LANE_STAGE void sample_sky(const LightTables *lights, const FarLight *sky, Bounces *restrict bounces,
+                           const PathList *restrict entries) {
+    find_sky_points(lights, sky, bounces, entries);
+    if (sky->image.is_latitude_longitude) {
+        sample_sky_points(*lights, sky_mapped(sky, true), bounces, entries);
+    } else {
+        sample_sky_points(*lights, sky_mapped(sky, false), bounces, entries);
+    }
+}
+
+LANE_STEP void look_at_sky(const Batch *restrict batch, const Group *group, const FarLight *sky,
+                           Lanes *restrict directions) {
+    Lanes paths[WORDS_IN(Path)];
+    LANES_LOAD(paths, batch->paths, &group->paths);
+    EACH_LANE (lane) {
+        LANE_PUT(directions, lane, sky_image_direction(sky, LANE_GET(Path, paths, lane).ray.direction));
+    }
+    for (uint32_t lane = 0; lane < group->count; lane++) {
+        const Vec2 point = LANE_GET(SkyDirection, directions, lane).point;
+        const GridDistribution *grid = &sky->distribution;
+        prefetch_sky_texel(&batch->scene->lights, &sky->image, point);
+        prefetch_sky_step(&batch->scene->lights, grid, cell_at(point.y, grid->rows), point.x);
+    }
+}
+
+LANE_STEP void add_sky_light(Batch *restrict batch, const Group *group, const FarLight *sky,
+                             const Lanes *restrict directions) {
+    const LightTables lights = batch->scene->lights;
+    Lanes paths[WORDS_IN(Path)];
+    Lanes values[WORDS_IN(SampleSlot)];
+    float total_shares[LANE_COUNT];
+    LANES_LOAD(paths, batch->paths, &group->paths);
+    LANES_LOAD(values, batch->values, &group->paths);
+    find_total_shares(&lights, LANES_OF_MEMBER(paths, Path, receiver), total_shares);
+    EACH_LANE (lane) {
+        const Path path = LANE_GET(Path, paths, lane);
+        const SkyDirection direction = LANE_GET(SkyDirection, directions, lane);
+        LightValue light = sky_image_value(&lights, sky, &direction);
+        light.density = sky_density(light.density, total_shares[lane]);
+        LANE_PUT(values, lane, add(LANE_GET(Vec3, values, lane), light_found(&path, light)));
+    }
+    LANES_STORE(batch->values, &group->paths, values);
+}
+
+LANE_STEP void see_mapped_sky(Batch *restrict batch, const PathList *restrict list, FarLight sky) {
+    Lanes directions[BATCH_SIZE / LANE_COUNT][WORDS_IN(SkyDirection)];
+    EACH_GROUP (first, list) {
+        const Group group = group_at(list, first);
+        look_at_sky(batch, &group, &sky, directions[first / LANE_COUNT]);
+    }
+    EACH_GROUP (first, list) {
+        const Group group = group_at(list, first);
+        add_sky_light(batch, &group, &sky, directions[first / LANE_COUNT]);
+    }
+}
+
+LANE_STAGE void see_sky(Batch *restrict batch, const PathList *restrict list, const FarLight *sky) {
+    if (sky->image.is_latitude_longitude) {
+        see_mapped_sky(batch, list, sky_mapped(sky, true));
+    } else {
+        see_mapped_sky(batch, list, sky_mapped(sky, false));
+    }
+}
+
+#endif
