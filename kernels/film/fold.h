@@ -3,6 +3,7 @@
 #define KERNELS_FILM_FOLD_H
 
 #include "kernels/film/tables.h"
+#include "kernels/math/bits.h"
 
 KERNEL PassItem film_item(const FilmStep *step, uint32_t index) {
     const uint32_t strip_top = index / (step->width * FILM_STRIP_ROWS) * FILM_STRIP_ROWS;
@@ -13,6 +14,30 @@ KERNEL PassItem film_item(const FilmStep *step, uint32_t index) {
     item.y = (uint16_t)(step->top + strip_top + within % rows);
     item.first_sample = 0;
     return item;
+}
+
+KERNEL uint32_t film_index_of(const FilmStep *step, PassItem item) {
+    return (item.y - step->top) * step->width + (item.x - step->left);
+}
+
+// A run's pixels stay together within each cohort. The order of the runs is left to chance, and shows in no
+// pixel.
+KERNEL void film_list_run(const FilmStep *step, uint32_t run) {
+    const uint32_t first = run * FILM_SORTED_RUN;
+    const uint32_t end = film_at_most(first + FILM_SORTED_RUN, step->width * step->height);
+    uint32_t places[COHORT_COUNT] = {0};
+    for (uint32_t index = first; index < end; index++) {
+        places[step->cohorts[film_index_of(step, film_item(step, index))]]++;
+    }
+    for (int cohort = 0; cohort < COHORT_COUNT; cohort++) {
+        if (places[cohort] > 0) {
+            places[cohort] = atomic_add(&step->cohort_ends[cohort], places[cohort]);
+        }
+    }
+    for (uint32_t index = first; index < end; index++) {
+        const PassItem item = film_item(step, index);
+        step->items[places[step->cohorts[film_index_of(step, item)]]++] = item;
+    }
 }
 
 KERNEL PassItem film_granule(const FilmStep *step, uint32_t index) {
@@ -33,7 +58,7 @@ KERNEL void film_fold(const FilmStep *step, uint32_t index) {
     }
     const uint32_t within = index - segment->pixels_before;
     const PassItem item = step->items[segment->first_item + within];
-    FilmPixel *home = &step->pixels[(item.y - step->top) * step->width + (item.x - step->left)];
+    FilmPixel *home = &step->pixels[film_index_of(step, item)];
     FilmPixel pixel = *home;
     const uint32_t first_sample = segment->first_sample;
     const uint32_t count = segment->samples;

@@ -13,6 +13,9 @@ KERNEL void film_step_run(const FilmStep *step, uint32_t index) {
     case FILM_LIST:
         step->items[index] = film_item(step, index);
         break;
+    case FILM_LIST_BY_COHORT:
+        film_list_run(step, index);
+        break;
     case FILM_GRANULATE:
         step->granules[index] = film_granule(step, index);
         break;

@@ -7,15 +7,17 @@
 // Each runs for each pixel of the band, unless it says otherwise.
 typedef enum {
     FILM_CLEAR,
-    FILM_LIST,          // writes `items`
-    FILM_GRANULATE,     // for each of `granules`: writes it
-    FILM_FOLD,          // for each pixel of `segments`: adds its `slots`
-    FILM_FIND_MEANS,    // writes `means`, `trends`, and each pixel's rays to `figures`
-    FILM_DEVELOP,       // reads those; writes `variances`, and relative variance to `figures`
-    FILM_COUNT_DROPS,   // writes `figures`
-    FILM_FIND_NOISE,    // writes `noises`
-    FILM_SUM_ROW_NOISE, // reads `noises`; writes `row_noises`
-    FILM_GRADE_DEMAND,  // reads both; writes `demands`
+    FILM_LIST,           // writes `items`
+    FILM_LIST_BY_COHORT, // for each FILM_SORTED_RUN pixels: reads `cohorts`; puts them in `items` at
+                         // `cohort_ends`
+    FILM_GRANULATE,      // for each of `granules`: writes it
+    FILM_FOLD,           // for each pixel of `segments`: adds its `slots`
+    FILM_FIND_MEANS,     // writes `means`, `trends`, and each pixel's rays to `figures`
+    FILM_DEVELOP,        // reads those; writes `variances`, and relative variance to `figures`
+    FILM_COUNT_DROPS,    // writes `figures`
+    FILM_FIND_NOISE,     // writes `noises`
+    FILM_SUM_ROW_NOISE,  // reads `noises`; writes `row_noises`
+    FILM_GRADE_DEMAND,   // reads both; writes `demands`
 } FilmStepKind;
 
 enum {
@@ -24,7 +26,13 @@ enum {
     FILM_POOL_HEIGHT = 4,
     FILM_FOLD_BATCH = 4,
     FILM_GRANULE_SAMPLES = 4,
-    FILM_SEGMENT_LIMIT = 24,
+    FILM_SORTED_RUN = 32,
+};
+
+// A cohort is the pixels that get the same number of samples. Each deserves half an octave more than the one
+// before. In a uniform render all pixels are in the first.
+enum {
+    COHORT_COUNT = 24
 };
 
 typedef struct {
@@ -55,7 +63,7 @@ typedef struct {
     PassItem *items;
     PassItem *granules;
     SampleSlot *slots;
-    FilmSegment segments[FILM_SEGMENT_LIMIT];
+    FilmSegment segments[COHORT_COUNT];
     uint32_t segment_count;
 
     evr_trend *trends;
@@ -65,6 +73,8 @@ typedef struct {
     PixelNoise *noises;
     float *row_noises;
     uint8_t *demands;
+    uint8_t *cohorts;
+    uint32_t *cohort_ends; // of the items listed so far
 } FilmStep;
 
 KERNEL uint32_t film_at_most(uint32_t value, uint32_t limit) {

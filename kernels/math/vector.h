@@ -89,6 +89,10 @@ KERNEL bool is_zero(Vec3 vector) {
     return vector.x == 0 && vector.y == 0 && vector.z == 0;
 }
 
+KERNEL bool is_same_point(Vec3 a, Vec3 b) {
+    return is_zero(subtract(a, b));
+}
+
 KERNEL bool is_finite(Vec3 vector) {
     return isfinite(vector.x) && isfinite(vector.y) && isfinite(vector.z);
 }

@@ -162,10 +162,6 @@ static LightCluster leaf_of(const CompiledScene *compiled, const LocalLight *lig
     return leaf;
 }
 
-static bool is_same_point(Vec3 a, Vec3 b) {
-    return is_zero(subtract(a, b));
-}
-
 // The corner of `corners` that `others` lacks, or -1 unless there is exactly one.
 static int lone_corner(const Vec3 corners[3], const Vec3 others[3]) {
     int lone = -1;

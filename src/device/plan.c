@@ -21,6 +21,10 @@ int variant_for(uint32_t features) {
     return variant;
 }
 
+uint32_t wave_rounds_for(const CompiledScene *compiled, uint32_t usual) {
+    return compiled->scene->media.count <= MOST_WAVE_MEDIA ? usual : 0;
+}
+
 uint32_t pass_wave_rounds(const Device *device, const SceneTables *scene, const Pass *pass) {
     if (pass_features(scene, pass) & (FEATURE_MOTION | FEATURE_INTERFACES | FEATURE_LAYERS)) {
         return 0;

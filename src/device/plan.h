@@ -20,6 +20,9 @@ uint32_t pass_features(const SceneTables *scene, const Pass *pass);
 // The first of the masks in kernels/platform.h that covers the features.
 int variant_for(uint32_t features);
 
+// For Device.wave_rounds: none for a scene with more media than a queue can name.
+uint32_t wave_rounds_for(const CompiledScene *compiled, uint32_t usual);
+
 // How many bounces of this pass go through queues; 0 if it is traced whole.
 uint32_t pass_wave_rounds(const Device *device, const SceneTables *scene, const Pass *pass);
 

@@ -81,12 +81,21 @@ static bool download_demands(Film *film, uint8_t *demands, Error *error) {
     return true;
 }
 
+// Neighbours mostly have the same demand, and in one histogram each would wait for the last one's count.
+static void count_demands(const uint8_t *demands, size_t count, size_t histogram[DEMAND_COUNT]) {
+    size_t parts[4][DEMAND_COUNT] = {{0}};
+    for (size_t pixel = 0; pixel < count; pixel++) {
+        parts[pixel % 4][demands[pixel]]++;
+    }
+    for (int demand = 0; demand < DEMAND_COUNT; demand++) {
+        histogram[demand] = parts[0][demand] + parts[1][demand] + parts[2][demand] + parts[3][demand];
+    }
+}
+
 // Turns demands into cohorts in place, with the mean demand in MEAN_COHORT.
 static void centre_demands(uint8_t *demands, size_t count, uint64_t cohort_sizes[COHORT_COUNT]) {
-    size_t histogram[DEMAND_COUNT] = {0};
-    for (size_t pixel = 0; pixel < count; pixel++) {
-        histogram[demands[pixel]]++;
-    }
+    size_t histogram[DEMAND_COUNT];
+    count_demands(demands, count, histogram);
     double mean = 0;
     for (int demand = 0; demand < DEMAND_COUNT; demand++) {
         mean += exp2(demand / 2.0) * (double)histogram[demand] / (double)count;
@@ -162,8 +171,8 @@ static SampleEnds plan_round(const Job *job, double reduction, double most_sampl
 
 // Stratified samples gain more than the model says, so a distant target is approached from short of it.
 static double cautious_reduction(double excess) {
-    static const double near_excess = 1.15;
-    static const double caution = 0.7;
+    static const double near_excess = 1.4;
+    static const double caution = 0.85;
     return excess > near_excess ? pow(excess, caution) : excess;
 }
 

@@ -6,8 +6,6 @@ enum {
     SAMPLES_PER_VISIT = 64
 };
 
-_Static_assert((int)COHORT_COUNT <= (int)FILM_SEGMENT_LIMIT, "all cohorts may share one pass");
-
 // The next pass, as it fills with segments.
 typedef struct {
     Film *film;

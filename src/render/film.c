@@ -44,6 +44,7 @@ static bool allocate_on_device(Film *film, Error *error) {
     const size_t figures = append_array(&size, count * sizeof(double));
     const size_t slots = append_array(&size, film->settings.pass_slots * sizeof(SampleSlot));
     const size_t granules = append_array(&size, film->settings.pass_slots * GRANULE_BYTES_PER_SLOT);
+    const size_t cohort_ends = append_array(&size, COHORT_COUNT * sizeof(uint32_t));
     film->memory = film->device->functions->allocate(film->device, size, error);
     if (!film->memory) {
         return false;
@@ -57,7 +58,9 @@ static bool allocate_on_device(Film *film, Error *error) {
     film->step.means = (Vec3 *)(film->memory + means);
     film->step.variances = (Vec3 *)(film->memory + variances);
     film->step.figures = (double *)(film->memory + figures);
-    // Demand is never graded while an image is being developed, so the two share their arrays.
+    film->step.cohort_ends = (uint32_t *)(film->memory + cohort_ends);
+    // Pixels are never graded or sorted while an image is being developed, so these share their arrays.
+    film->step.cohorts = film->memory + figures;
     film->step.noises = (PixelNoise *)(film->memory + means);
     film->step.row_noises = (float *)(film->memory + trends);
     film->step.demands = film->memory + variances;
@@ -110,7 +113,6 @@ void film_free(Film *film) {
         film->device->functions->release(film->device, film->memory, film->memory_size);
     }
     free(film->band_totals);
-    free(film->sorted_items);
     film_images_free(&film->images);
     record_free(&film->record);
     *film = (Film){0};
@@ -180,39 +182,16 @@ static void find_cohort_starts(Film *film) {
     }
 }
 
-bool film_expect_cohorts(Film *film, Error *error) {
-    if (!film->sorted_items) {
-        const size_t count = (size_t)film->record.region.width * film->band_rows;
-        film->sorted_items = memory_allocate(count, sizeof(PassItem), error);
-        if (!film->sorted_items) {
-            return false;
-        }
-        explicit_bzero(film->sorted_items, count * sizeof(PassItem)); // as in create_touched_image()
-    }
-    return true;
-}
-
-// A counting sort, which keeps each cohort's items in the order of film_item().
 static bool list_items_by_cohort(Film *film, Error *error) {
-    const FilmStep *band = &film->step;
-    if (!film_expect_cohorts(film, error)) {
-        return false;
-    }
-    PassItem *items = film->sorted_items;
-    uint32_t next[COHORT_COUNT];
-    memcpy(next, film->cohort_starts, sizeof next);
-    const uint8_t *cohorts = film->record.cohorts + film_held_offset(film);
-    for (uint32_t strip = 0; strip < band->height; strip += FILM_STRIP_ROWS) {
-        const uint32_t bottom = film_at_most(strip + FILM_STRIP_ROWS, band->height);
-        for (uint32_t x = 0; x < band->width; x++) {
-            for (uint32_t y = strip; y < bottom; y++) {
-                const PassItem item = {(uint16_t)(band->left + x), (uint16_t)(band->top + y), 0};
-                items[next[cohorts[y * band->width + x]]++] = item;
-            }
-        }
-    }
-    return film->device->functions->upload(film->device, band->items, items,
-                                           film_held_pixels(film) * sizeof *items, error);
+    Device *device = film->device;
+    FilmStep *step = &film->step;
+    const uint32_t count = (uint32_t)film_held_pixels(film);
+    step->kind = FILM_LIST_BY_COHORT;
+    return device->functions->upload(device, step->cohorts, film->record.cohorts + film_held_offset(film),
+                                     count, error) &&
+           device->functions->upload(device, step->cohort_ends, film->cohort_starts,
+                                     COHORT_COUNT * sizeof *step->cohort_ends, error) &&
+           device->functions->film_step(device, step, divide_rounding_up(count, FILM_SORTED_RUN), error);
 }
 
 bool film_list_items(Film *film, Error *error) {

@@ -50,7 +50,6 @@ typedef struct {
     uint32_t held_band; // the one on the device, or NONE
     bool record_is_stale;
     uint32_t cohort_starts[COHORT_COUNT + 1]; // in the held band's items
-    PassItem *sorted_items;                   // on the host, once there are to be cohorts
     unsigned char *memory;                    // on the device, shared out in `step`
     size_t memory_size;
     FilmStep step;
@@ -74,9 +73,6 @@ void film_start_band(Film *film, uint32_t band);
 
 // Puts a band on the device, for film_run().
 bool film_hold(Film *film, uint32_t band, Error *error);
-
-// Makes the room that sorting pixels into cohorts takes, which else is made when they are first sorted.
-bool film_expect_cohorts(Film *film, Error *error);
 
 // Lists the held band's pixels again, after their cohorts changed.
 bool film_list_items(Film *film, Error *error);

@@ -3,13 +3,7 @@
 #define RENDER_RECORD_H
 
 #include "image/image.h"
-#include "kernels/film/pixel.h"
-
-// A cohort is the pixels that get the same number of samples. Each deserves half an octave more than the one
-// before. In a uniform render all pixels are in the first.
-enum {
-    COHORT_COUNT = 24
-};
+#include "kernels/film/tables.h"
 
 // For each cohort, one past the index of its last sample.
 typedef struct {

@@ -112,7 +112,7 @@ static bool prepare_job(Job *job, Renderer *renderer, Error *error) {
     const bool has_film = open_record(job, &renderer->scene, &record, error) &&
                           film_create(&job->film, renderer->device, &record, &film_settings, error);
     record_free(&record);
-    if (!has_film || (render_is_adaptive(settings) && !film_expect_cohorts(&job->film, error))) {
+    if (!has_film) {
         return false;
     }
     job->resumed_samples = samples_in(&job->film);

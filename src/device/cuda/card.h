@@ -17,6 +17,8 @@ typedef struct {
     ARRAY(void *) arrays; // that it points to
     CudaTextures textures;
     WaveMemory memory;
+    double *sum_memory; // a total, and then scratch
+    size_t sum_memory_size;
 } CudaDevice;
 
 // Each thread has a current card of its own, so every entry to the device begins with this.

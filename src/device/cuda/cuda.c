@@ -93,20 +93,26 @@ static bool guide_step(Device *device, const GuideStep *step, uint32_t count, Er
            cuda_check(cuda_guide_step(step, count), "learning the guide", error);
 }
 
+// It is kept, because taking and freeing memory lasts longer than a sum.
+static bool reserve_sum_memory(CudaDevice *cuda, size_t size, Error *error) {
+    if (size > cuda->sum_memory_size) {
+        release(&cuda->device, cuda->sum_memory, cuda->sum_memory_size);
+        cuda->sum_memory = allocate(&cuda->device, size, error);
+        cuda->sum_memory_size = cuda->sum_memory ? size : 0;
+    }
+    return cuda->sum_memory != NULL;
+}
+
 static bool sum(Device *device, const double *values, uint32_t count, double *total, Error *error) {
+    CudaDevice *cuda = (CudaDevice *)device;
     const char *doing = "summing the image's error";
     size_t scratch_size = 0;
-    if (!cuda_select((CudaDevice *)device, error) ||
-        !cuda_check(cuda_sum(NULL, &scratch_size, values, count, NULL), doing, error)) {
-        return false;
-    }
-    const size_t size = sizeof(double) + scratch_size;
-    double *result = allocate(device, size, error);
-    const bool summed =
-        result && cuda_check(cuda_sum(result + 1, &scratch_size, values, count, result), doing, error) &&
-        download(device, total, result, sizeof *total, error);
-    release(device, result, size);
-    return summed;
+    return cuda_select(cuda, error) &&
+           cuda_check(cuda_sum(NULL, &scratch_size, values, count, NULL), doing, error) &&
+           reserve_sum_memory(cuda, sizeof(double) + scratch_size, error) &&
+           cuda_check(cuda_sum(cuda->sum_memory + 1, &scratch_size, values, count, cuda->sum_memory), doing,
+                      error) &&
+           download(device, total, cuda->sum_memory, sizeof *total, error);
 }
 
 static bool upload_table(CudaDevice *cuda, const CompiledTable *table, Error *error) {
@@ -128,7 +134,7 @@ static bool load_scene(Device *device, CompiledScene *compiled, Error *error) {
     }
     device_count_allocation(device, cuda->textures.device_bytes);
     cuda->scene = compiled->tables;
-    device->wave_rounds = compiled->scene->media.count <= MOST_WAVE_MEDIA ? MOST_WAVE_ROUNDS : 0;
+    device->wave_rounds = wave_rounds_for(compiled, MOST_WAVE_ROUNDS);
     for (size_t index = 0; index < compiled->arrays.count; index++) {
         const CompiledTable table = cuda_textures_substitute(&cuda->textures, compiled->arrays.items[index]);
         if (table.size > 0 && !upload_table(cuda, &table, error)) {
@@ -141,6 +147,7 @@ static bool load_scene(Device *device, CompiledScene *compiled, Error *error) {
 static void close_device(Device *device) {
     CudaDevice *cuda = (CudaDevice *)device;
     wave_memory_release(device, &cuda->memory);
+    release(device, cuda->sum_memory, cuda->sum_memory_size);
     for (size_t index = 0; index < cuda->arrays.count; index++) {
         release(device, cuda->arrays.items[index], 0);
     }

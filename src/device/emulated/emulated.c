@@ -116,7 +116,7 @@ static bool trace(Device *device, const Pass *pass, Error *error) {
 static bool load_scene(Device *device, CompiledScene *compiled, Error *error) {
     EmulatedDevice *emulated = (EmulatedDevice *)device;
     emulated->scene = &compiled->tables;
-    device->wave_rounds = compiled->scene->media.count <= MOST_WAVE_MEDIA ? WAVE_ROUNDS : 0;
+    device->wave_rounds = wave_rounds_for(compiled, WAVE_ROUNDS);
     return compile_wide_tree(compiled, emulated->host.thread_count, error);
 }
 

@@ -32,10 +32,6 @@ static bool is_fan(const Polygon *polygon) {
     return true;
 }
 
-static bool is_same_point(Vec3 a, Vec3 b) {
-    return is_zero(subtract(a, b));
-}
-
 // Whether the triangle of the corner `first` and the two after it lies within the polygon.
 static bool is_ear(const Polygon *polygon, size_t first) {
     const Vec3 a = polygon->corners[first].position;
