@@ -17,10 +17,10 @@ $(CPU_VARIANTS): $(BUILD)/objects/variants/cpu_%.o: src/device/cpu/variant.c $(S
 LANE_VARIANTS := $(patsubst %,$(BUILD)/objects/variants/lanes_%.o,NARROW $(if $(WITH_WIDE_LANES),WIDE))
 LIBRARY_OBJECTS += $(LANE_VARIANTS)
 WIDE_FLAGS := -march=x86-64-v4 -mprefer-vector-width=512
-# The passes that are turned off leave branches and truth values which GCC cannot put into vectors. It gathers only when
-# it is tuned for a processor that is known to do that well.
+# GCC cannot put into vectors a branch that all lanes take alike, nor the branches and truth values that the passes which
+# are turned off would leave. It gathers only when it is tuned for a processor that is known to do that well.
 GCC_LANE_FLAGS := -fvect-cost-model=unlimited --param=max-tree-if-conversion-phi-args=64 -fno-thread-jumps -fno-tree-pre \
-	-fno-tree-vrp $(if $(WITH_WIDE_LANES),-mtune=sapphirerapids)
+	-fno-tree-vrp -funswitch-loops $(if $(WITH_WIDE_LANES),-mtune=sapphirerapids)
 LANE_FLAGS = $(CPU_KERNEL_FLAGS) -ftree-vectorize -fno-trapping-math $($*_FLAGS) \
 	$(if $(findstring clang,$(shell $(CC) --version)),,$(GCC_LANE_FLAGS))
 

@@ -23,6 +23,13 @@
 
 #define EVR_TALLY_LEVELS 5
 
+/* Other compilers unroll these short loops by themselves. */
+#if defined(__GNUC__) && __GNUC__ >= 8 && !defined(__CUDACC__)
+#define EVR_DETAIL_TALLY_UNROLLED _Pragma("GCC unroll 5")
+#else
+#define EVR_DETAIL_TALLY_UNROLLED
+#endif
+
 /* One channel of one pixel; empty when zeroed. A tally's `end` is one past the last index that it was given,
  * which is its count when it started at index 0. Ends are below 2^32.
  *
@@ -62,6 +69,7 @@ EVR_VARIANCE_FUNCTION int evr_detail_tally_subtracts(unsigned half_block) {
 
 /* For when M doubles: all samples so far lie in the first half of the new, largest block. */
 EVR_VARIANCE_FUNCTION void evr_detail_tally_coarsen(evr_tally *tally) {
+    EVR_DETAIL_TALLY_UNROLLED
     for (int level = EVR_TALLY_LEVELS - 1; level > 0; level--) {
         tally->contrasts[level] = tally->contrasts[level - 1];
     }
@@ -72,6 +80,7 @@ EVR_VARIANCE_FUNCTION void evr_detail_tally_coarsen(evr_tally *tally) {
 EVR_VARIANCE_FUNCTION void evr_tally_add(evr_tally *tally, unsigned index, double value) {
     const unsigned leading_digits = index << (31 - evr_detail_tally_log2(index)) >> (32 - EVR_TALLY_LEVELS);
     tally->sum += value;
+    EVR_DETAIL_TALLY_UNROLLED
     for (int level = 0; level < EVR_TALLY_LEVELS; level++) {
         const unsigned half_block = leading_digits >> (EVR_TALLY_LEVELS - 1 - level);
         tally->contrasts[level] += (1 - 2 * evr_detail_tally_subtracts(half_block)) * value;

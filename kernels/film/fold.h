@@ -51,11 +51,17 @@ KERNEL PassItem film_granule(const FilmStep *step, uint32_t index) {
     return granule;
 }
 
-KERNEL void film_fold(const FilmStep *step, uint32_t index) {
+// Of the pixel with this number in the pass.
+KERNEL const FilmSegment *film_segment_of(const FilmStep *step, uint32_t index) {
     const FilmSegment *segment = &step->segments[step->segment_count - 1];
     while (segment->pixels_before > index) {
         segment--;
     }
+    return segment;
+}
+
+KERNEL void film_fold(const FilmStep *step, uint32_t index) {
+    const FilmSegment *segment = film_segment_of(step, index);
     const uint32_t within = index - segment->pixels_before;
     const PassItem item = step->items[segment->first_item + within];
     FilmPixel *home = &step->pixels[film_index_of(step, item)];

@@ -26,19 +26,23 @@ typedef struct {
 #define RELATIVE_ERROR_FLOOR 0.01
 
 KERNEL Vec3 film_respond(const FilmResponse *response, Vec3 radiance) {
+    const float ceiling = response->sample_ceiling > 0 ? response->sample_ceiling : INFINITY;
     Vec3 value = scaled(radiance, response->exposure);
-    if (response->sample_ceiling > 0 && largest_component(value) > response->sample_ceiling) {
-        value = scaled(value, response->sample_ceiling / largest_component(value));
+    if (largest_component(value) > ceiling) {
+        value = scaled(value, ceiling / largest_component(value));
     }
     return transform_vector(&response->color, value);
 }
 
+// A sample that is not finite is black, and is counted in `dropped`.
+KERNEL Vec3 film_usable_value(const FilmResponse *response, Vec3 radiance, uint32_t *dropped) {
+    const Vec3 value = film_respond(response, radiance);
+    *dropped += is_finite(value) ? 0 : 1;
+    return is_finite(value) ? value : splat(0);
+}
+
 KERNEL void film_pixel_add(FilmPixel *pixel, const FilmResponse *response, uint32_t index, SampleSlot slot) {
-    Vec3 value = film_respond(response, slot.value);
-    if (!is_finite(value)) {
-        value = splat(0);
-        pixel->dropped++;
-    }
+    const Vec3 value = film_usable_value(response, slot.value, &pixel->dropped);
     evr_tally_add(&pixel->channels[0], index, value.x);
     evr_tally_add(&pixel->channels[1], index, value.y);
     evr_tally_add(&pixel->channels[2], index, value.z);

@@ -20,8 +20,8 @@ typedef struct {
 
 KERNEL uint32_t nearest_side(Vec3 normal) {
     const Vec3 size = absolute(normal);
-    const int axis = size.x > size.y && size.x > size.z ? 0 : size.y > size.z ? 1 : 2;
-    return 2 * axis + (component(normal, axis) < 0);
+    const uint32_t unless_x = size.y > size.z ? 2 + (normal.y < 0) : 4 + (normal.z < 0);
+    return size.x > maximum(size.y, size.z) ? normal.x < 0 : unless_x;
 }
 
 KERNEL GuideBox guide_box(const Guide *guide, const Receiver *receiver) {
@@ -51,7 +51,7 @@ KERNEL uint32_t guide_cell(const Guide *guide, const Receiver *receiver) {
     uint32_t cell = GUIDE_NO_CELL;
     UNROLLED
     for (int level = GUIDE_LEVELS - 1; level >= 0; level--) {
-        const uint32_t own = guide->cell_of_key[guide_key(box, level)];
+        const uint32_t own = guide->cell_of_key[(int32_t)guide_key(box, level)];
         cell = own != GUIDE_NO_CELL ? own : cell;
     }
     return cell;

@@ -93,7 +93,7 @@ KERNEL bool is_same_point(Vec3 a, Vec3 b) {
     return is_zero(subtract(a, b));
 }
 
-KERNEL bool is_finite(Vec3 vector) {
+KERNEL Flag is_finite(Vec3 vector) {
     return isfinite(vector.x) && isfinite(vector.y) && isfinite(vector.z);
 }
 

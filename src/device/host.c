@@ -60,7 +60,7 @@ static bool copy(Device *device, void *to, const void *from, size_t size, Error 
     return true;
 }
 
-static void run_film_steps(const void *step, uint32_t first, uint32_t end) {
+void host_film_steps(const void *step, uint32_t first, uint32_t end) {
     for (uint32_t index = first; index < end; index++) {
         film_step_run(step, index);
     }
@@ -68,7 +68,7 @@ static void run_film_steps(const void *step, uint32_t first, uint32_t end) {
 
 static bool film_step(Device *device, const FilmStep *step, uint32_t count, Error *error) {
     (void)error;
-    host_run((HostDevice *)device, count, run_film_steps, step);
+    host_run((HostDevice *)device, count, host_film_steps, step);
     return true;
 }
 

@@ -20,6 +20,9 @@ typedef void RangeTask(const void *context, uint32_t first, uint32_t end);
 // Shares the indices below `count` among the device's threads, a range at a time.
 void host_run(const HostDevice *host, uint32_t count, RangeTask *task, const void *context);
 
+// Its context is a FilmStep.
+RangeTask host_film_steps;
+
 Device *cpu_open(int thread_count, Error *error);
 Device *emulated_open(int thread_count, Error *error);
 

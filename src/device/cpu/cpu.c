@@ -10,14 +10,15 @@ typedef struct {
     const CompiledScene *compiled;
     CpuTracer tracer;
     Route *routes;
+    const LaneVariant *lanes;
 } CpuDevice;
 
 static bool load_scene(Device *device, CompiledScene *compiled, Error *error) {
     CpuDevice *cpu = (CpuDevice *)device;
     cpu->compiled = compiled;
     cpu->routes = routes_create(compiled, error);
-    return cpu->routes && cpu_tracer_create(&cpu->tracer, compiled, lanes_for_this_processor(),
-                                            cpu->host.thread_count, error);
+    return cpu->routes &&
+           cpu_tracer_create(&cpu->tracer, compiled, cpu->lanes, cpu->host.thread_count, error);
 }
 
 static void fill_slots(void *launch, size_t index, int worker) {
@@ -49,6 +50,13 @@ static bool trace(Device *device, const Pass *pass, Error *error) {
     return true;
 }
 
+static bool film_step(Device *device, const FilmStep *step, uint32_t count, Error *error) {
+    (void)error;
+    const CpuDevice *cpu = (CpuDevice *)device;
+    host_run(&cpu->host, count, step->kind == FILM_FOLD ? cpu->lanes->fold_pixels : host_film_steps, step);
+    return true;
+}
+
 static void close_device(Device *device) {
     CpuDevice *cpu = (CpuDevice *)device;
     cpu_tracer_free(&cpu->tracer);
@@ -61,8 +69,10 @@ Device *cpu_open(int thread_count, Error *error) {
     if (!host) {
         return NULL;
     }
+    ((CpuDevice *)host)->lanes = lanes_for_this_processor();
     host->functions.load_scene = load_scene;
     host->functions.trace = trace;
+    host->functions.film_step = film_step;
     host->functions.close = close_device;
     return &host->device;
 }

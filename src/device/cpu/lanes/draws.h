@@ -18,7 +18,7 @@ static inline bool lanes_can_start(const CpuLaunch *launch) {
 LANE_STEP void start_group(Batch *restrict batch, const Group *group, const Pass *pass, bool has_lens) {
     Lanes paths[WORDS_IN(Path)];
     Lanes seeds[WORDS_IN(PathSeed)];
-    LANES_LOAD(paths, batch->paths, &group->paths);
+    const Lanes slots = LANES_LOAD_WORD(batch->paths, slot, &group->paths);
     LANES_LOAD(seeds, batch->seeds, &group->paths);
     const Camera *camera = &pass->camera;
     EACH_LANE (lane) {
@@ -28,7 +28,7 @@ LANE_STEP void start_group(Batch *restrict batch, const Group *group, const Pass
             filter_sample_unsigned(&camera->filter, draw_pair(seed, DIMENSION_PIXEL));
         const Vec2 on_lens = has_lens ? draw_pair(seed, DIMENSION_LENS) : make_vec2(0, 0);
         const CameraRay view = camera_ray_through(camera, seed.name.x, seed.name.y, in_pixel, on_lens, 0);
-        LANE_PUT(paths, lane, path_from_camera(pass, LANE_GET(Path, paths, lane).slot, view));
+        LANE_PUT(paths, lane, path_from_camera(pass, slots.of[lane], view));
         LANE_PUT(seeds, lane, seed);
     }
     LANES_STORE(batch->paths, &group->paths, paths);

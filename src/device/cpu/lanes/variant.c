@@ -2,6 +2,7 @@
 #include "device/cpu/lanes/variant.h"
 
 #include "device/cpu/lanes/draws.h"
+#include "device/cpu/lanes/fold.h"
 #include "device/cpu/lanes/images.h"
 #include "device/cpu/lanes/lights.h"
 #include "device/cpu/lanes/scatter.h"
@@ -193,7 +194,7 @@ static void fill_slots(CpuLaunch *launch) {
 }
 
 #if LANE_COUNT >= 8
-const LaneVariant VARIANT_NAME = {fill_slots, find_closest, find_closest_together, find_clear};
+const LaneVariant VARIANT_NAME = {fill_slots, fold_pixels, find_closest, find_closest_together, find_clear};
 #else
-const LaneVariant VARIANT_NAME = {.fill_slots = fill_slots};
+const LaneVariant VARIANT_NAME = {.fill_slots = fill_slots, .fold_pixels = fold_pixels};
 #endif

@@ -9,6 +9,8 @@ struct CpuLaunch;
 typedef struct LaneVariant {
     // With radiance, in a scene without interfaces, until the launch has none left. Each thread calls it.
     void (*fill_slots)(struct CpuLaunch *launch);
+    // FILM_FOLD, for a range of the pixels of a FilmStep.
+    void (*fold_pixels)(const void *step, uint32_t first, uint32_t end);
     // As in tracer.h. They are NULL without AVX2.
     void (*find_closest)(const LaneTree *tree, RayList rays, Hit *hits);
     void (*find_closest_together)(const LaneTree *tree, RayList rays, Hit *hits);

@@ -18,17 +18,21 @@ typedef struct {
     Vec2 weights;
 } BestHit;
 
-// What a ray's visits need of it. Offsets are in bytes, and four share a word.
+// A ray along one axis.
 typedef struct {
-    Vec3 origin;
-    uint32_t item;  // of its RayList
-    Vec3 slopes;    // the inverse of the direction, negated
-    uint32_t nears; // for each axis, the offset in a node of the planes that it meets first; then its octant
-    Vec3 turned_origin; // in the order of `axes`
-    uint32_t fars;
-    Vec2 shear;    // along the first two axes, for each step along the third
-    float slope;   // of the third
-    uint32_t axes; // the offsets in a leaf of three axes, of which it goes fastest along the last
+    float origin;
+    float slope; // the inverse of the direction, negated
+    // The offsets in a node of the planes that it meets first and last, in the first two bytes. The other two
+    // hold the ray's octant for x, and its place in the RayList for y.
+    uint32_t bytes;
+} HeadingAxis;
+
+// What a ray's visits need of it, in one cache line.
+typedef struct {
+    HeadingAxis axes[3];
+    // A byte for the offset of each of the three, ending with the one that the ray goes fastest along.
+    uint32_t turned_axes;
+    Vec2 shear; // along the first two of those, for each step along the third
     BestHit best;
 } Heading;
 
@@ -52,32 +56,35 @@ LANE_STEP Vec3 turned(Vec3 vector, uint32_t fastest) {
     return fastest == 0 ? make_vec3(vector.y, vector.z, vector.x) : unless_x;
 }
 
-LANE_STEP Heading heading_of(const Ray *ray, uint32_t item) {
-    const Vec3 direction = ray->direction;
-    const Vec3 inverse = finite_inverses(direction);
-    const uint32_t descents =
-        bytes_in_word(float_bits(inverse.x) >> 31, float_bits(inverse.y) >> 31, float_bits(inverse.z) >> 31);
-    const uint32_t octant = (descents | descents >> 7 | descents >> 14) & 7;
-    const uint32_t planes = sizeof(Eight);
-    const uint32_t nears = (bytes_in_word(0, 2, 4) + descents) * planes;
+// `more` goes into the last two bytes.
+LANE_STEP HeadingAxis heading_axis(float origin, float inverse, uint32_t axis, uint32_t more) {
+    const uint32_t near = (2 * axis + (float_bits(inverse) >> 31)) * (uint32_t)sizeof(Eight);
+    return (HeadingAxis){origin, -inverse, bytes_in_word(near, near ^ (uint32_t)sizeof(Eight), more)};
+}
 
-    const Vec3 size = absolute(direction);
+LANE_STEP Heading heading_of(const Ray *ray, uint32_t entry) {
+    const Vec3 inverse = finite_inverses(ray->direction);
+    const uint32_t octant =
+        float_bits(inverse.x) >> 31 | float_bits(inverse.y) >> 31 << 1 | float_bits(inverse.z) >> 31 << 2;
+    const Vec3 size = absolute(ray->direction);
     const uint32_t unless_z = size.y > size.x ? 1 : 0;
     const uint32_t fastest = size.z > maximum(size.x, size.y) ? 2 : unless_z;
-    const Vec3 along = turned(direction, fastest);
+    const Vec3 along = turned(ray->direction, fastest);
     const float slope = turned(inverse, fastest).z;
     const uint32_t axes_unless_x = fastest == 1 ? bytes_in_word(2, 0, 1) : bytes_in_word(0, 1, 2);
-    const float reach = clamp(ray->reach, 0, FLT_MAX); // nearer than any miss
-    return (Heading){.origin = ray->origin,
-                     .item = item,
-                     .slopes = negated(inverse),
-                     .nears = nears | octant << 24,
-                     .turned_origin = turned(ray->origin, fastest),
-                     .fars = nears ^ bytes_in_word(planes, planes, planes),
-                     .shear = {along.x * slope, along.y * slope},
-                     .slope = -slope,
-                     .axes = (fastest == 0 ? bytes_in_word(1, 2, 0) : axes_unless_x) * 3 * planes,
-                     .best = {NONE, reach, {0, 0}}};
+    Heading heading;
+    heading.axes[0] = heading_axis(ray->origin.x, inverse.x, 0, octant);
+    heading.axes[1] = heading_axis(ray->origin.y, inverse.y, 1, entry);
+    heading.axes[2] = heading_axis(ray->origin.z, inverse.z, 2, 0);
+    heading.turned_axes =
+        (fastest == 0 ? bytes_in_word(1, 2, 0) : axes_unless_x) * (uint32_t)sizeof(HeadingAxis);
+    heading.shear = make_vec2(along.x * slope, along.y * slope);
+    heading.best = (BestHit){NONE, clamp(ray->reach, 0, FLT_MAX), {0, 0}}; // nearer than any miss
+    return heading;
+}
+
+LANE_STEP const HeadingAxis *turned_axis(const Heading *ray, int axis) {
+    return (const HeadingAxis *)((const char *)ray->axes + byte_of_word(&ray->turned_axes, axis));
 }
 
 LANE_STEP Eight eight_of(float value) {
@@ -115,10 +122,12 @@ LANE_STEP uint32_t *visit_node(const LaneTree *tree, const LaneNode *node, const
     Eight exit = eight_of(ray->best.distance);
     UNROLLED
     for (int axis = 0; axis < 3; axis++) {
-        const Eight origin = eight_of(component(ray->origin, axis));
-        const Eight slope = eight_of(component(ray->slopes, axis));
-        entry = _mm256_max_ps(entry, (origin - eight_at(node, byte_of_word(&ray->nears, axis))) * slope);
-        exit = _mm256_min_ps(exit, (origin - eight_at(node, byte_of_word(&ray->fars, axis))) * slope);
+        const Eight origin = eight_of(ray->axes[axis].origin);
+        const Eight slope = eight_of(ray->axes[axis].slope);
+        entry =
+            _mm256_max_ps(entry, (origin - eight_at(node, byte_of_word(&ray->axes[axis].bytes, 0))) * slope);
+        exit =
+            _mm256_min_ps(exit, (origin - eight_at(node, byte_of_word(&ray->axes[axis].bytes, 1))) * slope);
     }
     exit *= eight_of(REACH_MARGIN); // which covers SLAB_MARGIN too
     const Eight children = eight_at(node->children, 0);
@@ -126,7 +135,7 @@ LANE_STEP uint32_t *visit_node(const LaneTree *tree, const LaneNode *node, const
         return stack_entries(tree, top, children, EIGHT_COMPARE(entry, exit, _CMP_LE_OQ));
     }
     const __m256i order =
-        _mm256_srlv_epi32(_mm256_set1_epi32((int)node->orders[byte_of_word(&ray->nears, 3)]),
+        _mm256_srlv_epi32(_mm256_set1_epi32((int)node->orders[byte_of_word(&ray->axes[0].bytes, 2)]),
                           _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
     entry = _mm256_permutevar8x32_ps(entry, order);
     const Eight entries =
@@ -141,8 +150,9 @@ typedef struct {
 } Corners;
 
 LANE_STEP Eight corner_offsets(const LaneLeaf *leaf, const Heading *ray, int corner, int axis) {
-    return eight_of(component(ray->turned_origin, axis)) -
-           eight_at(leaf->corners[0][corner], byte_of_word(&ray->axes, axis));
+    const size_t offset =
+        byte_of_word(&ray->turned_axes, axis) * (sizeof leaf->corners[0] / sizeof(HeadingAxis));
+    return eight_of(turned_axis(ray, axis)->origin) - eight_at(leaf->corners[0][corner], offset);
 }
 
 LANE_STEP Corners sheared_corners(const LaneLeaf *leaf, const Heading *ray, int corner) {
@@ -171,7 +181,7 @@ LANE_STEP EightHits intersect_triangles(const LaneLeaf *leaf, const Heading *ray
     const Eight weight_c = edge_functions(a, b);
     const Eight inverse_sum = eight_of(1) / (weight_a + weight_b + weight_c);
     const Eight height = _mm256_fmadd_ps(a.z, weight_a, _mm256_fmadd_ps(b.z, weight_b, c.z * weight_c));
-    const Eight distances = height * eight_of(ray->slope) * inverse_sum;
+    const Eight distances = height * eight_of(turned_axis(ray, 2)->slope) * inverse_sum;
     const Eight second = weight_b * inverse_sum;
     const Eight third = weight_c * inverse_sum;
     // Weights of one sign are all positive once they are divided by their sum.

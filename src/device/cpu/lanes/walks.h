@@ -51,7 +51,7 @@ LANE_STAGE uint32_t begin_walks(Walkers *restrict walkers, uint32_t first) {
     lanes_load(rays, walkers->rays.items, walkers->rays.item_size, sizeof(Ray), &group.paths);
     EACH_LANE (lane) {
         const Ray ray = LANE_GET(Ray, rays, lane);
-        LANE_PUT(headings, lane, heading_of(&ray, group.paths.of[lane]));
+        LANE_PUT(headings, lane, heading_of(&ray, first + offsets.of[lane]));
         offsets.of[lane] = (first + offsets.of[lane]) * walk_size;
         tops.of[lane] = offsets.of[lane] + STACK_START;
     }
@@ -229,16 +229,26 @@ LANE_STEP void visit_leaves_for_closest(Walkers *walkers, TurnBases turn) {
     requeue(walkers, queue);
 }
 
+// The items of the RayList that these walks are for.
+LANE_STEP Lanes items_of_walks(const Walkers *walkers, Group *walks) {
+    Lanes axes[WORDS_IN(HeadingAxis)];
+    places_read(axes, places_in_steps(walkers->memory + offsetof(Heading, axes[1]), &walks->paths, 1),
+                sizeof(HeadingAxis));
+    Lanes entries;
+    EACH_LANE (lane) {
+        entries.of[lane] = LANE_GET(HeadingAxis, axes, lane).bytes >> 16;
+    }
+    return lanes_load_word(walkers->rays.chosen, sizeof(uint32_t), &entries);
+}
+
 LANE_STEP void keep_quadrics(Walkers *walkers, uint32_t first) {
     const WalkQueue *queue = &walkers->at_quadrics;
     Group walks = group_of(queue->walks + first, queue->count - first);
     Group blocks = group_of(queue->children + first, queue->count - first);
-    Lanes headings[WORDS_IN(Heading)];
+    const Lanes items = items_of_walks(walkers, &walks);
     Lanes rays[WORDS_IN(Ray)];
     Lanes quadrics[WORDS_IN(LaneQuadric)];
-    places_read(headings, places_in_steps(walkers->memory, &walks.paths, 1), sizeof(Heading));
-    lanes_load(rays, walkers->rays.items, walkers->rays.item_size, sizeof(Ray),
-               LANES_OF_MEMBER(headings, Heading, item));
+    lanes_load(rays, walkers->rays.items, walkers->rays.item_size, sizeof(Ray), &items);
     places_read(quadrics, places_in_steps(walkers->tree->blocks, &blocks.paths, 1), sizeof(LaneQuadric));
     Lanes found[WORDS_IN(BestHit)];
     EACH_LANE (lane) {
