@@ -24,9 +24,11 @@ GCC_LANE_FLAGS := -fvect-cost-model=unlimited --param=max-tree-if-conversion-phi
 LANE_FLAGS = $(CPU_KERNEL_FLAGS) -ftree-vectorize -fno-trapping-math $($*_FLAGS) \
 	$(if $(findstring clang,$(shell $(CC) --version)),,$(GCC_LANE_FLAGS))
 
+COMPILE_LANES = $(COMPILE_C) $(LANE_FLAGS) -DKERNEL_FEATURES=MASK_LANES -DVARIANT_NAME=lanes_variant_$*
+
 $(LANE_VARIANTS): $(BUILD)/objects/variants/lanes_%.o: src/device/cpu/lanes/variant.c $(SETTINGS_STAMP)
 	@mkdir -p $(@D)
-	$(COMPILE_C) $(LANE_FLAGS) -DKERNEL_FEATURES=MASK_LANES -DVARIANT_NAME=lanes_variant_$* -c -o $@ $<
+	$(COMPILE_LANES) -c -o $@ $<
 
 ifeq ($(CUDA),yes)
 CUDA_VARIANTS := $(MASKS:%=$(BUILD)/objects/variants/cuda_%.o)

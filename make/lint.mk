@@ -10,8 +10,8 @@ TIDY_FILES = $(filter-out $(if $(filter no,$(CUDA)),$(shell git grep -l -E '<cud
 	$(call files_named,'*.cpp')
 TIDY_FLAGS = $(PREPROCESSOR) $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags-only-I mpi-c))
 
-.PHONY: lint lint-format lint-c lint-python lint-shell
-lint: lint-format lint-c lint-python lint-shell
+.PHONY: lint lint-format lint-c lint-lanes lint-python lint-shell
+lint: lint-format lint-c lint-lanes lint-python lint-shell
 
 lint-format:
 	@clang-format --dry-run -Werror $(FORMATTED_FILES)
@@ -22,6 +22,14 @@ lint-c:
 tidy/%:
 	@output=$$(clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),-std=c++17,-std=c11) $(TIDY_FLAGS) 2>&1) || \
 		{ echo "$$output"; exit 1; }
+
+# A small change to a kernel can leave a loop over lanes scalar, which no test would notice.
+lint-lanes: $(if $(WITH_WIDE_LANES),vectorised/NARROW vectorised/WIDE)
+
+vectorised/%: $(SETTINGS_STAMP)
+	@rm -f $(BUILD)/lanes_$*.missed
+	@$(COMPILE_LANES) -fopt-info-vec-missed=$(BUILD)/lanes_$*.missed -S -o $(BUILD)/lanes_$*.s src/device/cpu/lanes/variant.c
+	@tools/check-lanes $(BUILD)/lanes_$*.missed
 
 lint-python:
 	$(PYTHON) -m ruff check

@@ -174,7 +174,9 @@ EVR_VARIANCE_FUNCTION double evr_tally_variance(const evr_tally *tally, unsigned
     for (int level = 1; level < EVR_TALLY_LEVELS && (whole >> level) > 0; level++) {
         const unsigned long long block = 2 * whole >> level;
         const double overhang = evr_detail_tally_overhang(count, block);
-        variance += overhang * overhang * evr_detail_tally_spread(tally, count, level) / (double)block;
+        if (overhang > 0) {
+            variance += overhang * overhang * evr_detail_tally_spread(tally, count, level) / (double)block;
+        }
     }
     return variance / total;
 }

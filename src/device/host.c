@@ -9,6 +9,7 @@ enum {
     RANGE_SIZE = 256,
     SMALLEST_PAGE_SIZE = 4096,
     PASS_SLOTS_PER_THREAD = 1 << 17,
+    SUM_PARTS = 32,
 };
 
 typedef struct {
@@ -84,12 +85,30 @@ static bool guide_step(Device *device, const GuideStep *step, uint32_t count, Er
     return true;
 }
 
-static bool sum(Device *device, const double *values, uint32_t count, double *total, Error *error) {
-    (void)device;
+typedef struct {
+    const double *values;
+    uint32_t count;
+    double parts[SUM_PARTS];
+} Sum;
+
+static void sum_part(void *context, size_t part, int worker) {
+    (void)worker;
+    Sum *sum = context;
+    double total = 0;
+    for (size_t index = sum->count * part / SUM_PARTS; index < sum->count * (part + 1) / SUM_PARTS; index++) {
+        total += sum->values[index];
+    }
+    sum->parts[part] = total;
+}
+
+// The parts are the same at any thread count, and so is the rounding.
+static bool sum_in_parts(Device *device, const double *values, uint32_t count, double *total, Error *error) {
     (void)error;
+    Sum sum = {.values = values, .count = count};
+    parallel_for(((HostDevice *)device)->thread_count, SUM_PARTS, sum_part, &sum);
     *total = 0;
-    for (uint32_t index = 0; index < count; index++) {
-        *total += values[index];
+    for (int part = 0; part < SUM_PARTS; part++) {
+        *total += sum.parts[part];
     }
     return true;
 }
@@ -116,7 +135,7 @@ HostDevice *host_device_create(size_t size, DeviceKind kind, const char *name, i
         .download = copy,
         .film_step = film_step,
         .guide_step = guide_step,
-        .sum = sum,
+        .sum = sum_in_parts,
         .wait = wait_for_nothing,
     };
     host->device.functions = &host->functions;

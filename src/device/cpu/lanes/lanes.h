@@ -9,9 +9,14 @@
 //     }
 //     LANES_STORE(all_rays, indices, rays);
 //
-// The compiler turns such a loop into straight vector code, with both sides of each branch, as long as what
-// it calls has no loop left after unrolling. Where it does not, the result is as right but slower. Words that
-// the loop does not use are never loaded.
+// The compiler turns such a loop into straight vector code, with both sides of each branch. Words that the
+// loop does not use are never loaded. A loop that stays scalar is as right but slower, and `make lint-lanes`
+// finds it. For GCC 12, what the loop calls must:
+//
+// - have no loop left after unrolling;
+// - use Flag in place of bool for truth values that are joined with && or ||;
+// - index tables of 32-bit words with signed 32-bit numbers;
+// - round with floorf(), and not by a cast to an integer and back.
 #ifndef DEVICE_CPU_LANES_LANES_H
 #define DEVICE_CPU_LANES_LANES_H
 
