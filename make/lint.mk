@@ -19,6 +19,9 @@ lint-format:
 lint-c:
 	@$(MAKE) --no-print-directory --keep-going $(addprefix tidy/,$(TIDY_FILES))
 
+# Its walks through the tree exist only with AVX2.
+tidy/src/device/cpu/lanes/variant.c: TIDY_FLAGS += $(CPU_FLAGS)
+
 tidy/%:
 	@output=$$(clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),-std=c++17,-std=c11) $(TIDY_FLAGS) 2>&1) || \
 		{ echo "$$output"; exit 1; }

@@ -13,8 +13,8 @@
 // The guide at one bounce.
 typedef struct {
     const float *steps;
-    uint32_t cell;
-    float share; // 0 where the bounce is not guided
+    uint32_t cell; // GUIDE_NO_CELL where the bounce is not guided
+    float share;
 } GuideLobe;
 
 KERNEL Flag guide_serves(const Bsdf *bsdf) {
@@ -22,8 +22,8 @@ KERNEL Flag guide_serves(const Bsdf *bsdf) {
 }
 
 KERNEL GuideLobe guide_lobe_of_cell(const Guide *guide, uint32_t cell, const Bsdf *bsdf) {
-    const Flag is_guided = cell != GUIDE_NO_CELL && guide_serves(bsdf);
-    const GuideLobe lobe = {guide->steps, cell, is_guided ? GUIDE_SHARE * bsdf_diffuse_share(bsdf) : 0};
+    const GuideLobe lobe = {guide->steps, guide_serves(bsdf) ? cell : (uint32_t)GUIDE_NO_CELL,
+                            GUIDE_SHARE * bsdf_diffuse_share(bsdf)};
     return lobe;
 }
 
@@ -33,7 +33,7 @@ KERNEL GuideLobe guide_lobe(const Guide *guide, const Receiver *receiver, const 
 }
 
 KERNEL bool guide_is_used(const GuideLobe *lobe) {
-    return HAS(FEATURE_GUIDING) && lobe->share > 0;
+    return HAS(FEATURE_GUIDING) && lobe->cell != GUIDE_NO_CELL;
 }
 
 // The mixture's density, given the BSDF's.

@@ -68,7 +68,7 @@ typedef struct CpuLaunch {
     uint32_t features;
     bool has_geometry;
     bool has_many_vertices; // more than stay in a cache
-    ALIGNED(CACHE_LINE_SIZE) atomic_uint slots_taken;
+    atomic_uint slots_taken;
 } CpuLaunch;
 
 struct Batch {

@@ -39,8 +39,10 @@
 #define LANES_LOAD_WORD(array, member, indices) lanes_load_word(&(array)->member, sizeof *(array), indices)
 
 // These take Lanes, or longer arrays of the same form.
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses
 #define LANE_GET(Type, lanes, lane) \
     (*(Type *)lane_get((Type[1]){}, sizeof(Type), lanes, sizeof *(lanes), lane))
+// NOLINTEND(bugprone-macro-parentheses)
 #define LANE_PUT(lanes, lane, item)                                           \
     do {                                                                      \
         const __auto_type lane_item = (item);                                 \
