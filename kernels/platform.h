@@ -25,7 +25,11 @@
 #else
 #define ALIGNED(bytes) _Alignas(bytes)
 #endif
+#ifdef __clang__
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
 #define UNROLLED _Pragma("GCC unroll 32")
+#endif
 #endif
 
 // A truth value in a struct that the CPU spreads over vector lanes, which hold whole words.

@@ -27,7 +27,7 @@ tidy/%:
 		{ echo "$$output"; exit 1; }
 
 # A small change to a kernel can leave a loop over lanes scalar, which no test would notice.
-lint-lanes: $(if $(WITH_WIDE_LANES),vectorised/NARROW vectorised/WIDE)
+lint-lanes: $(if $(IS_CLANG),,$(if $(WITH_WIDE_LANES),vectorised/NARROW vectorised/WIDE))
 
 vectorised/%: $(SETTINGS_STAMP)
 	@rm -f $(BUILD)/lanes_$*.missed

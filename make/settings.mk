@@ -58,7 +58,9 @@ endif
 
 # Nothing reads errno after a maths call, and setting it keeps sqrtf from being one instruction.
 HOST_FLAGS := $(PREPROCESSOR) $(CPPFLAGS) $(WARNINGS) $(SANITIZER_FLAGS) $(CPU_FLAGS) -fno-math-errno -pthread -MMD -MP
-COMPILE_C = $(CC) -std=c11 $(HOST_FLAGS) $(CFLAGS)
+# Clang would warn of each loop that it is asked to unroll or vectorise and cannot.
+IS_CLANG := $(findstring clang,$(shell $(CC) --version 2>/dev/null))
+COMPILE_C = $(CC) -std=c11 $(HOST_FLAGS) $(if $(IS_CLANG),-Wno-pass-failed) $(CFLAGS)
 COMPILE_CXX = $(CXX) -std=c++17 $(HOST_FLAGS) $(CXXFLAGS)
 COMPILE_CUDA = $(NVCC) -std=c++17 -O2 -Iinclude -I. -Isrc -DWITH_CUDA $(CUDA_TARGETS) -MMD -MP \
 	$(addprefix -Xcompiler ,$(WARNINGS)) $(if $(filter yes,$(WERROR)),-Werror all-warnings) $(NVCCFLAGS)

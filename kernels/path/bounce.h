@@ -128,6 +128,7 @@ KERNEL bool scatter_path(const SceneTables *scene, Path *path, const Surface *su
     return continues;
 }
 
+// The CPU takes these steps apart, in src/device/cpu/lanes/: a change of their order belongs there too.
 KERNEL void bounce_off_surface(const SceneTables *scene, const Pass *pass, Path *path, Surface *surface,
                                Outcome *outcome) {
     const Vec3 outgoing = negated(path->ray.direction);

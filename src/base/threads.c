@@ -5,6 +5,11 @@
 #include <stdatomic.h>
 #include <time.h>
 
+// A batch of paths lies on its thread's stack, and some C libraries give a thread too little for that.
+enum {
+    STACK_SIZE = 8 << 20
+};
+
 typedef struct {
     ParallelTask *task;
     void *context;
@@ -33,11 +38,15 @@ static void *start_worker(void *argument) {
 void parallel_for(int thread_count, size_t count, ParallelTask *task, void *context) {
     Loop loop = {.task = task, .context = context, .count = count, .next_worker = 1};
     pthread_t threads[THREAD_LIMIT];
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
     int started = 0;
     while (started + 1 < thread_count && started + 1 < THREAD_LIMIT && (size_t)started + 1 < count &&
-           pthread_create(&threads[started], NULL, start_worker, &loop) == 0) {
+           pthread_create(&threads[started], &attributes, start_worker, &loop) == 0) {
         started++;
     }
+    pthread_attr_destroy(&attributes);
     work(&loop, 0);
     for (int index = 0; index < started; index++) {
         pthread_join(threads[index], NULL);

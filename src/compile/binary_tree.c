@@ -5,7 +5,6 @@
 enum {
     // Cutting triangles costs time and memory, and does little for meshes that are this fine.
     MOST_ITEMS_TO_CUT = 1500000,
-    DEEPEST_BINARY_TREE = 96,
 };
 
 typedef struct {

@@ -8,6 +8,10 @@
 // all.
 #define REFERENCE_IS_ITEM 0x80000000U
 
+enum {
+    DEEPEST_BINARY_TREE = 96
+};
+
 typedef struct {
     uint32_t reference;
     Box box;

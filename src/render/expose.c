@@ -13,50 +13,49 @@ typedef struct {
     FilmStep step;
     uint32_t pixel_count;
     uint32_t slot_count;
-} Batch;
+} NextPass;
 
-static void add_segment(Batch *batch, uint32_t first_item, uint32_t item_count, uint32_t first_sample,
+static void add_segment(NextPass *next, uint32_t first_item, uint32_t item_count, uint32_t first_sample,
                         uint32_t samples) {
-    batch->step.segments[batch->step.segment_count++] =
-        (FilmSegment){first_item, first_sample, samples, batch->pixel_count, batch->slot_count};
-    batch->pixel_count += item_count;
-    batch->slot_count += item_count * samples;
+    next->step.segments[next->step.segment_count++] =
+        (FilmSegment){first_item, first_sample, samples, next->pixel_count, next->slot_count};
+    next->pixel_count += item_count;
+    next->slot_count += item_count * samples;
 }
 
-static bool run_step(Batch *batch, FilmStepKind kind, uint32_t count, Error *error) {
-    Device *device = batch->film->device;
-    batch->step.kind = kind;
-    return device->functions->film_step(device, &batch->step, count, error);
+static bool run_step(NextPass *next, FilmStepKind kind, uint32_t count, Error *error) {
+    Device *device = next->film->device;
+    next->step.kind = kind;
+    return device->functions->film_step(device, &next->step, count, error);
 }
 
-static Pass pass_of(const Batch *batch) {
-    const FilmSegment *first = &batch->step.segments[0];
-    const bool is_alone = batch->step.segment_count == 1;
-    Pass pass = *batch->pattern;
-    pass.items = is_alone ? batch->step.items + first->first_item : batch->step.granules;
+static Pass pass_of(const NextPass *next) {
+    const FilmSegment *first = &next->step.segments[0];
+    const bool is_alone = next->step.segment_count == 1;
+    Pass pass = *next->pattern;
+    pass.items = is_alone ? next->step.items + first->first_item : next->step.granules;
     pass.first_sample = is_alone ? first->first_sample : 0;
     pass.samples_per_item = is_alone ? first->samples : FILM_GRANULE_SAMPLES;
-    pass.item_count = batch->slot_count / pass.samples_per_item;
-    pass.slots = batch->step.slots;
+    pass.item_count = next->slot_count / pass.samples_per_item;
+    pass.slots = next->step.slots;
     return pass;
 }
 
-// Traces and folds the batch, and empties it.
-static bool run_batch(Batch *batch, Error *error) {
-    if (batch->step.segment_count == 0) {
+// Traces and folds the pass, and empties it.
+static bool run_pass(NextPass *next, Error *error) {
+    if (next->step.segment_count == 0) {
         return true;
     }
-    Device *device = batch->film->device;
-    const FilmSettings *settings = &batch->film->settings;
-    Pass pass = pass_of(batch);
+    Device *device = next->film->device;
+    const FilmSettings *settings = &next->film->settings;
+    Pass pass = pass_of(next);
     const bool done =
-        (batch->step.segment_count == 1 || run_step(batch, FILM_GRANULATE, pass.item_count, error)) &&
+        (next->step.segment_count == 1 || run_step(next, FILM_GRANULATE, pass.item_count, error)) &&
         (!settings->before_pass || settings->before_pass(settings->hook_context, device, &pass, error)) &&
-        device->functions->trace(device, &pass, error) &&
-        run_step(batch, FILM_FOLD, batch->pixel_count, error);
-    batch->step.segment_count = 0;
-    batch->pixel_count = 0;
-    batch->slot_count = 0;
+        device->functions->trace(device, &pass, error) && run_step(next, FILM_FOLD, next->pixel_count, error);
+    next->step.segment_count = 0;
+    next->pixel_count = 0;
+    next->slot_count = 0;
     return done;
 }
 
@@ -67,13 +66,13 @@ static bool expose_alone(Film *film, const Pass *pass, int cohort, uint32_t from
     const uint32_t slots = film->settings.pass_slots;
     const uint32_t most_samples =
         slots / count > SAMPLES_PER_VISIT ? slots / count : film_at_most(SAMPLES_PER_VISIT, slots);
-    Batch batch = {.film = film, .pattern = pass, .step = film->step};
+    NextPass next = {.film = film, .pattern = pass, .step = film->step};
     for (uint32_t visits = divide_rounding_up(to - from, most_samples); visits > 0; visits--) {
         const uint32_t samples = divide_rounding_up(to - from, visits);
         const uint32_t items_per_pass = divide_rounding_up(count, divide_rounding_up(count, slots / samples));
         for (uint32_t first = 0; first < count; first += items_per_pass) {
-            add_segment(&batch, start + first, film_at_most(count - first, items_per_pass), from, samples);
-            if (!run_batch(&batch, error)) {
+            add_segment(&next, start + first, film_at_most(count - first, items_per_pass), from, samples);
+            if (!run_pass(&next, error)) {
                 return false;
             }
         }
@@ -85,7 +84,7 @@ static bool expose_alone(Film *film, const Pass *pass, int cohort, uint32_t from
 // Cohorts that are small enough share passes.
 static bool expose_held_band(Film *film, const Pass *pass, const SampleEnds *from, const SampleEnds *to,
                              Error *error) {
-    Batch shared = {.film = film, .pattern = pass, .step = film->step};
+    NextPass shared = {.film = film, .pattern = pass, .step = film->step};
     for (int cohort = 0; cohort < COHORT_COUNT; cohort++) {
         const uint32_t start = film->cohort_starts[cohort];
         const uint32_t count = film->cohort_starts[cohort + 1] - start;
@@ -100,12 +99,12 @@ static bool expose_held_band(Film *film, const Pass *pass, const SampleEnds *fro
             }
             continue;
         }
-        if (shared.slot_count + slots > film->settings.pass_slots && !run_batch(&shared, error)) {
+        if (shared.slot_count + slots > film->settings.pass_slots && !run_pass(&shared, error)) {
             return false;
         }
         add_segment(&shared, start, count, from->ends[cohort], samples);
     }
-    return run_batch(&shared, error);
+    return run_pass(&shared, error);
 }
 
 bool film_expose(Film *film, const Pass *pass, const SampleEnds *from, const SampleEnds *to, Error *error) {

@@ -121,7 +121,7 @@ static Image read_reference(const char *scene_path) {
     snprintf(path.text, sizeof path.text, "%.*s.reference.pfm", (int)(strlen(scene_path) - strlen(".pbrt")),
              scene_path);
     Image stored;
-    Image reference;
+    Image reference = {0};
     Error error;
     assert_succeeds(
         image_read(path.text, &stored, &error) && image_to_linear_rgb(&stored, &reference, &error), error);

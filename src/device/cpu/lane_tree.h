@@ -3,13 +3,13 @@
 #ifndef DEVICE_CPU_LANE_TREE_H
 #define DEVICE_CPU_LANE_TREE_H
 
+#include "compile/binary_tree.h"
 #include "compile/compiled.h"
 
 enum {
     TREE_WIDTH = 8,
     CACHE_LINE_SIZE = 64,
-    // The binary tree that it is made from is no deeper.
-    DEEPEST_LANE_TREE = 96,
+    DEEPEST_LANE_TREE = DEEPEST_BINARY_TREE, // which it is made from
 };
 
 // A child is named by the number of its block, above these bits.
@@ -17,7 +17,7 @@ enum {
     CHILD_NONE = 0,
     CHILD_NODE = 1,
     CHILD_LEAF = 2,
-    CHILD_QUADRIC = 3,
+    CHILD_QUADRIC = CHILD_NODE | CHILD_LEAF,
     CHILD_KIND_BITS = 2,
 };
 

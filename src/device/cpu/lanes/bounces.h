@@ -32,6 +32,7 @@ typedef struct {
 
 static inline void bounces_list(Bounces *bounces, const PathList *needing) {
     bounces->list.count = 0;
+    bounces->starts[NEED_DIFFUSE] = 0;
     for (int need = NEED_DIFFUSE; need < NEED_COUNT; need++) {
         list_append(&bounces->list, &needing[need]);
         bounces->starts[need + 1] = bounces->list.count;

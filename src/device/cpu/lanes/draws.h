@@ -18,8 +18,8 @@ static inline bool lanes_can_start(const CpuLaunch *launch) {
 LANE_STEP void start_group(Batch *restrict batch, const Group *group, const Pass *pass, bool has_lens) {
     Lanes paths[WORDS_IN(Path)];
     Lanes seeds[WORDS_IN(PathSeed)];
-    const Lanes slots = LANES_LOAD_WORD(batch->paths, slot, &group->paths);
-    LANES_LOAD(seeds, batch->seeds, &group->paths);
+    const Lanes slots = LANES_LOAD_WORD(batch->paths, slot, &group->items);
+    LANES_LOAD(seeds, batch->seeds, &group->items);
     const Camera *camera = &pass->camera;
     EACH_LANE (lane) {
         PathSeed seed = LANE_GET(PathSeed, seeds, lane);
@@ -31,8 +31,8 @@ LANE_STEP void start_group(Batch *restrict batch, const Group *group, const Pass
         LANE_PUT(paths, lane, path_from_camera(pass, slots.of[lane], view));
         LANE_PUT(seeds, lane, seed);
     }
-    LANES_STORE(batch->paths, &group->paths, paths);
-    LANES_STORE(batch->seeds, &group->paths, seeds);
+    LANES_STORE(batch->paths, &group->items, paths);
+    LANES_STORE(batch->seeds, &group->items, seeds);
 }
 
 // For paths that have their slots and names.
@@ -53,7 +53,7 @@ LANE_STAGE void draw_default_numbers(const Batch *restrict batch, Bounces *restr
     EACH_GROUP (first, &bounces->list) {
         const Group group = group_at(&bounces->list, first);
         Lanes seeds[WORDS_IN(PathSeed)];
-        LANES_LOAD(seeds, batch->seeds, &group.paths);
+        LANES_LOAD(seeds, batch->seeds, &group.items);
         EACH_LANE (lane) {
             const PathSeed seed = LANE_GET(PathSeed, seeds, lane);
             const uint32_t depth = LANE_GET(Path, bounces->paths, first + lane).depth;

@@ -10,20 +10,21 @@
 
 #define EACH_GROUP(first, list) for (size_t first = 0; (first) < (list)->count; (first) += LANE_COUNT)
 
-// Lanes past the count repeat the first path. So they compute the same, and may be stored like the others.
+// Lanes past the count repeat the first item. So they read only what exists, and a step that reads nothing
+// else may store them like the others.
 typedef struct {
-    Lanes paths;
+    Lanes items; // paths, as a rule
     uint32_t count;
 } Group;
 
-// `paths` is read for a whole vector, however few are left.
-LANE_STEP Group group_of(const uint32_t *paths, uint32_t left) {
+// `items` is read for a whole vector, however few are left.
+LANE_STEP Group group_of(const uint32_t *items, uint32_t left) {
     Group group;
     group.count = left < LANE_COUNT ? left : LANE_COUNT;
-    const uint32_t first_path = paths[0];
+    const uint32_t first_item = items[0];
     EACH_LANE (lane) {
-        const uint32_t path = paths[lane];
-        group.paths.of[lane] = lane < group.count ? path : first_path;
+        const uint32_t item = items[lane];
+        group.items.of[lane] = lane < group.count ? item : first_item;
     }
     return group;
 }
@@ -49,7 +50,7 @@ LANE_STEP uint32_t first_lanes(size_t count) {
 // Adds the group's paths that have any of these flags.
 LANE_STEP void list_add(PathList *list, const Group *group, const Lanes *lanes, uint32_t flags) {
     const uint32_t chosen = lanes_with(lanes, flags) & first_lanes(group->count);
-    lanes_pack(list->paths + list->count, &group->paths, chosen);
+    lanes_pack(list->paths + list->count, &group->items, chosen);
     list->count += count_bits(chosen);
 }
 

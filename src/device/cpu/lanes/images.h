@@ -20,7 +20,7 @@ LANE_STEP void order_texels(const SceneTables *scene, const Bounces *restrict bo
                             uint32_t left, TexelOrder *restrict order) {
     const Group materials =
         group_of(LANES_OF_MEMBER(bounces->colorings, Coloring, material)->of + first, left);
-    const Lanes textures = LANES_LOAD_WORD(scene->materials.records, color.texture, &materials.paths);
+    const Lanes textures = LANES_LOAD_WORD(scene->materials.records, color.texture, &materials.items);
     Lanes lookups[WORDS_IN(ImageLookup)];
     Lanes grids[WORDS_IN(TexelGrid)];
     LANES_LOAD(lookups, scene->textures.lookups, &textures);
@@ -72,8 +72,8 @@ LANE_STEP void blend_texels(const SceneTables *scene, Bounces *restrict bounces,
                                        texel_color(values, start, texels[3].of[lane]));
         const Vec3 color =
             multiply(texel_blend(square.down, upper, lower), LANE_GET(Vec3, order->scales, lane));
-        const Vec3 plain = LANE_GET(Vec3, bounces->colorings, first + lane);
-        LANE_PUT(bounces->colorings, first + lane,
+        const Vec3 plain = LANE_GET(Coloring, bounces->colorings, first + lane).color;
+        LANE_PUT(LANES_OF_MEMBER(bounces->colorings, Coloring, color), first + lane,
                  lane < left ? color_slot_textured(constant_color(plain), color) : plain);
     }
 }

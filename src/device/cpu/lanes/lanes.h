@@ -17,6 +17,8 @@
 // - use Flag in place of bool for truth values that are joined with && or ||;
 // - index tables of 32-bit words with signed 32-bit numbers;
 // - round with floorf(), and not by a cast to an integer and back.
+//
+// All lanes must run one copy of a loop, since two copies may round differently.
 #ifndef DEVICE_CPU_LANES_LANES_H
 #define DEVICE_CPU_LANES_LANES_H
 
@@ -24,14 +26,18 @@
 
 // No lane may read what another writes.
 #ifdef __clang__
-#define LANES_ARE_INDEPENDENT
+#define LANES_ARE_INDEPENDENT \
+    _Pragma("clang loop vectorize(assume_safety) vectorize_width(LANE_COUNT) unroll(disable)")
 #else
 #define LANES_ARE_INDEPENDENT _Pragma("GCC ivdep")
 #endif
 #define EACH_LANE(lane) LANES_ARE_INDEPENDENT for (uint32_t lane = 0; (lane) < LANE_COUNT; (lane)++)
 
-// Structs are read four words at a time, so their arrays may be read a little past the end.
+// Structs are read four words at a time. So an array whose structs are not whole quads is read a little past
+// its end, and must have more memory behind it.
 #define WORDS_IN(Type) (QUADS_IN(sizeof(Type)) * QUAD_WORDS)
+#define FITS_LANES(Type) (QUADS_IN(sizeof(Type)) <= MOST_QUADS)
+#define FITS_LANES_EXACTLY(Type) (FITS_LANES(Type) && sizeof(Type) % sizeof(Quad) == 0)
 
 #define LANES_LOAD(lanes, array, indices) lanes_load(lanes, array, sizeof *(array), sizeof *(array), indices)
 #define LANES_STORE(array, indices, lanes) \
@@ -75,7 +81,7 @@ LANE_STEP void lanes_load(Lanes *lanes, const void *array, size_t stride, size_t
     places_read(lanes, places_of(array, stride, indices, &steps), size);
 }
 
-// Lanes with the same index must hold the same struct.
+// Where lanes have the same index, any one of them is stored.
 LANE_STEP void lanes_store(void *array, size_t stride, size_t size, const Lanes *indices,
                            const Lanes *lanes) {
     Lanes steps;

@@ -25,7 +25,7 @@ typedef struct {
 
 LANE_STEP void packet_begin(Packet *packet, const RayList *list, const Group *group) {
     Lanes rays[WORDS_IN(Ray)];
-    lanes_load(rays, list->items, list->item_size, sizeof(Ray), &group->paths);
+    lanes_load(rays, list->items, list->item_size, sizeof(Ray), &group->items);
     EACH_LANE (lane) {
         const Ray ray = LANE_GET(Ray, rays, lane);
         const Vec3 inverse = finite_inverses(ray.direction);
@@ -150,7 +150,7 @@ LANE_STAGE void find_closest_together(const LaneTree *tree, RayList rays, Hit *h
         Packet packet;
         packet_begin(&packet, &rays, &group);
         packet_walk(&packet, tree);
-        LANES_STORE(hits, &group.paths, packet.hits);
+        LANES_STORE(hits, &group.items, packet.hits);
     }
 }
 

@@ -37,7 +37,7 @@ LANE_STEP void scatter_group(Batch *restrict batch, const Bounces *restrict boun
     const Group cells = group_of(bounces->guide_cells.of + first, left);
     Group group = group_of(bounces->list.paths + first, left);
     Lanes records[WORDS_IN(MaterialRecord)];
-    LANES_LOAD(records, scene.materials.records, &materials.paths);
+    LANES_LOAD(records, scene.materials.records, &materials.items);
     Lanes paths[WORDS_IN(Path)];
     Lanes shadows[WORDS_IN(Shadow)];
     Lanes fates;
@@ -49,9 +49,9 @@ LANE_STEP void scatter_group(Batch *restrict batch, const Bounces *restrict boun
         record.kind = kind;
         record.color.value = LANE_GET(Coloring, bounces->colorings, entry).color;
         Scatterer scatterer;
-        scatterer.bsdf = bsdf_of_record(&scene, &pass.camera, materials.paths.of[lane], &record, &surface,
+        scatterer.bsdf = bsdf_of_record(&scene, &pass.camera, materials.items.of[lane], &record, &surface,
                                         negated(path.ray.direction), path_is_regularized(&pass, &path), 0);
-        scatterer.guide = guide_lobe_of_cell(&pass.guide, is_guided ? cells.paths.of[lane] : GUIDE_NO_CELL,
+        scatterer.guide = guide_lobe_of_cell(&pass.guide, is_guided ? cells.items.of[lane] : GUIDE_NO_CELL,
                                              &scatterer.bsdf);
         const Outcome outcome =
             scatter_off(&scene, &scatterer, &surface, &LANE_GET(LightSample, bounces->lights, entry),
@@ -60,10 +60,11 @@ LANE_STEP void scatter_group(Batch *restrict batch, const Bounces *restrict boun
         LANE_PUT(shadows, lane, outcome.shadow);
         fates.of[lane] =
             (outcome.has_shadow ? FATE_SHADOWED : 0) | (outcome.continues ? FATE_LIVING : FATE_ENDED);
-        group.paths.of[lane] = lane < left ? group.paths.of[lane] : SPARE_PATH;
+        // The lanes beyond have read entries that are not theirs.
+        group.items.of[lane] = lane < left ? group.items.of[lane] : SPARE_PATH;
     }
-    LANES_STORE(batch->paths, &group.paths, paths);
-    LANES_STORE(batch->shadows, &group.paths, shadows);
+    LANES_STORE(batch->paths, &group.items, paths);
+    LANES_STORE(batch->shadows, &group.items, shadows);
     list_add(&batch->shadowed, &group, &fates, FATE_SHADOWED);
     list_add(&batch->living, &group, &fates, FATE_LIVING);
     list_add(&batch->ended, &group, &fates, FATE_ENDED);

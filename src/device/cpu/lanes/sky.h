@@ -51,18 +51,19 @@ LANE_STAGE void find_sky_points(const LightTables *lights, const FarLight *sky, 
                                 const PathList *restrict entries) {
     const GridDistribution grid = sky->distribution;
     const LightImage image = sky->image;
+    Column *samples = LANES_OF_MEMBER(bounces->picks, LightPick, sample);
     uint32_t rows[BATCH_SIZE];
     for (uint32_t index = 0; index < entries->count; index++) {
-        Vec2 sample = LANE_GET(Vec2, bounces->picks, entries->paths[index]);
+        Vec2 sample = LANE_GET(Vec2, samples, entries->paths[index]);
         rows[index] = distribution_invert(lights->steps + grid.first_step, grid.rows, &sample.y);
         prefetch_sky_step(lights, &grid, rows[index], sample.x);
-        LANE_PUT(bounces->picks, entries->paths[index], sample);
+        LANE_PUT(samples, entries->paths[index], sample);
     }
     for (uint32_t index = 0; index < entries->count; index++) {
-        const Vec2 sample = LANE_GET(Vec2, bounces->picks, entries->paths[index]);
+        const Vec2 sample = LANE_GET(Vec2, samples, entries->paths[index]);
         const Vec2 point = grid_sample_in_row(lights->steps, &grid, rows[index], sample);
         prefetch_sky_texel(lights, &image, point);
-        LANE_PUT(bounces->picks, entries->paths[index], point);
+        LANE_PUT(samples, entries->paths[index], point);
     }
 }
 
@@ -81,7 +82,7 @@ LANE_STEP void sample_sky_points(LightTables lights, FarLight sky, Bounces *rest
         Lanes samples[WORDS_IN(LightSample)];
         UNROLLED
         for (size_t word = 0; word < WORDS_IN(LightPick); word++) {
-            picks[word] = lanes_load_word(bounces->picks[word].of, sizeof(uint32_t), &group.paths);
+            picks[word] = lanes_load_word(bounces->picks[word].of, sizeof(uint32_t), &group.items);
         }
         EACH_LANE (lane) {
             const LightPick pick = LANE_GET(LightPick, picks, lane);
@@ -91,7 +92,7 @@ LANE_STEP void sample_sky_points(LightTables lights, FarLight sky, Bounces *rest
             LANE_PUT(samples, lane, light_sample_chosen(sample, pick.chance));
         }
         for (uint32_t lane = 0; lane < group.count; lane++) {
-            LANE_PUT(bounces->lights, group.paths.of[lane], LANE_GET(LightSample, samples, lane));
+            LANE_PUT(bounces->lights, group.items.of[lane], LANE_GET(LightSample, samples, lane));
         }
     }
 }
@@ -109,7 +110,7 @@ LANE_STAGE void sample_sky(const LightTables *lights, const FarLight *sky, Bounc
 LANE_STEP void look_at_sky(const Batch *restrict batch, const Group *group, const FarLight *sky,
                            Lanes *restrict directions) {
     Lanes paths[WORDS_IN(Path)];
-    LANES_LOAD(paths, batch->paths, &group->paths);
+    LANES_LOAD(paths, batch->paths, &group->items);
     EACH_LANE (lane) {
         LANE_PUT(directions, lane, sky_image_direction(sky, LANE_GET(Path, paths, lane).ray.direction));
     }
@@ -127,8 +128,8 @@ LANE_STEP void add_sky_light(Batch *restrict batch, const Group *group, const Fa
     Lanes paths[WORDS_IN(Path)];
     Lanes values[WORDS_IN(SampleSlot)];
     float total_shares[LANE_COUNT];
-    LANES_LOAD(paths, batch->paths, &group->paths);
-    LANES_LOAD(values, batch->values, &group->paths);
+    LANES_LOAD(paths, batch->paths, &group->items);
+    LANES_LOAD(values, batch->values, &group->items);
     find_total_shares(&lights, LANES_OF_MEMBER(paths, Path, receiver), total_shares);
     EACH_LANE (lane) {
         const Path path = LANE_GET(Path, paths, lane);
@@ -137,7 +138,7 @@ LANE_STEP void add_sky_light(Batch *restrict batch, const Group *group, const Fa
         light.density = sky_density(light.density, total_shares[lane]);
         LANE_PUT(values, lane, add(LANE_GET(Vec3, values, lane), light_found(&path, light)));
     }
-    LANES_STORE(batch->values, &group->paths, values);
+    LANES_STORE(batch->values, &group->items, values);
 }
 
 LANE_STEP void see_mapped_sky(Batch *restrict batch, const PathList *restrict list, FarLight sky) {

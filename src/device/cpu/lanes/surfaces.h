@@ -20,8 +20,8 @@ LANE_STAGE void sort_hits(const Batch *restrict batch, const PathList *restrict 
     lists_empty(needing, NEED_COUNT);
     EACH_GROUP (first, traced) {
         const Group group = group_at(traced, first);
-        const Lanes met = LANES_LOAD_WORD(batch->hits, primitive, &group.paths);
-        const Lanes depths = LANES_LOAD_WORD(batch->paths, depth, &group.paths);
+        const Lanes met = LANES_LOAD_WORD(batch->hits, primitive, &group.items);
+        const Lanes depths = LANES_LOAD_WORD(batch->paths, depth, &group.items);
         Lanes met_or_first;
         EACH_LANE (lane) {
             met_or_first.of[lane] = met.of[lane] == NONE ? 0 : met.of[lane];
@@ -50,15 +50,16 @@ LANE_STEP void order_triangles(const Batch *restrict batch, Bounces *restrict bo
     Lanes hits[WORDS_IN(Hit)];
     Lanes triangles[WORDS_IN(Primitive)];
     Lanes routes[WORDS_IN(Route)];
-    LANES_LOAD(hits, batch->hits, &group.paths);
+    LANES_LOAD(hits, batch->hits, &group.items);
     LANES_LOAD(triangles, batch->scene->geometry.primitives, LANES_OF_MEMBER(hits, Hit, primitive));
     LANES_LOAD(routes, batch->launch->routes, LANES_OF_MEMBER(triangles, Primitive, mesh));
     EACH_LANE (lane) {
         const Route route = LANE_GET(Route, routes, lane);
+        const Primitive triangle = LANE_GET(Primitive, triangles, lane);
         UNROLLED
         for (int corner = 0; corner < 3; corner++) {
             order->corners[corner].of[lane] =
-                route.needs & 1U << NEED_PREPARING ? 0 : triangles[corner].of[lane];
+                route.needs & 1U << NEED_PREPARING ? 0 : triangle.corners[corner];
         }
         LANE_PUT(order->weights, lane, LANE_GET(Hit, hits, lane).weights);
         order->mesh_flags.of[lane] = route.mesh_flags;
@@ -96,7 +97,7 @@ LANE_STEP void take_prepared_surfaces(const Batch *restrict batch, Bounces *rest
                                       const Group *group, uint32_t set) {
     for (; set != 0; set &= set - 1) {
         const int lane = __builtin_ctz(set);
-        const uint32_t path = group->paths.of[lane];
+        const uint32_t path = group->items.of[lane];
         lane_put(bounces->surfaces, sizeof(Column), first + lane, &batch->surfaces[path], SURFACE_PART_SIZE);
         LANE_PUT(bounces->colorings, first + lane, batch->colorings[path]);
     }
@@ -106,7 +107,7 @@ LANE_STEP void take_paths(const Batch *restrict batch, Bounces *restrict bounces
                           const Group *group) {
     const uint32_t first_that_transmits = bounces->starts[NEED_DIELECTRIC];
     Lanes paths[WORDS_IN(Path)];
-    LANES_LOAD(paths, batch->paths, &group->paths);
+    LANES_LOAD(paths, batch->paths, &group->items);
     EACH_LANE (lane) {
         const Surface surface = surface_of_entry(bounces, first + lane);
         Path path = LANE_GET(Path, paths, lane);

@@ -17,6 +17,13 @@
 #define VARIANT_NAME lanes_variant_NARROW
 #endif
 
+_Static_assert(FITS_LANES(Path) && FITS_LANES(Shadow) && FITS_LANES(LaneQuadric), "raise MOST_QUADS");
+_Static_assert(FITS_LANES_EXACTLY(Vertex) && FITS_LANES_EXACTLY(Primitive) && FITS_LANES_EXACTLY(Route) &&
+                   FITS_LANES_EXACTLY(MaterialRecord) && FITS_LANES_EXACTLY(ImageLookup) &&
+                   FITS_LANES_EXACTLY(TexelGrid) && FITS_LANES_EXACTLY(LocalLight) &&
+                   FITS_LANES_EXACTLY(LightCluster) && FITS_LANES_EXACTLY(SampleSlot),
+               "their tables have no memory behind them");
+
 enum {
     // Taken from the launch at once.
     SLOTS_IN_A_RUN = 1024

@@ -48,7 +48,7 @@ LANE_STAGE uint32_t begin_walks(Walkers *restrict walkers, uint32_t first) {
     Lanes rays[WORDS_IN(Ray)];
     Lanes headings[WORDS_IN(Heading)];
     Lanes tops;
-    lanes_load(rays, walkers->rays.items, walkers->rays.item_size, sizeof(Ray), &group.paths);
+    lanes_load(rays, walkers->rays.items, walkers->rays.item_size, sizeof(Ray), &group.items);
     EACH_LANE (lane) {
         const Ray ray = LANE_GET(Ray, rays, lane);
         LANE_PUT(headings, lane, heading_of(&ray, first + offsets.of[lane]));
@@ -95,12 +95,12 @@ LANE_STEP void requeue(Walkers *walkers, WalkQueue *queue) {
                 ((children.of[lane] & child_mask) >> CHILD_KIND_BITS) * (uint32_t)sizeof(LaneBlock);
         }
         const uint32_t present = first_lanes(count - first);
-        const uint32_t odd = lanes_with(&children, CHILD_NODE) & present;
-        const uint32_t high = lanes_with(&children, CHILD_LEAF) & present;
-        queue_add(&walkers->at_nodes, &walks, &tops, &blocks, odd & ~high);
-        queue_add(&walkers->at_leaves, &walks, &tops, &blocks, high & ~odd);
-        if (odd & high) {
-            queue_add(&walkers->at_quadrics, &walks, &tops, &blocks, odd & high);
+        const uint32_t node_bits = lanes_with(&children, CHILD_NODE) & present;
+        const uint32_t leaf_bits = lanes_with(&children, CHILD_LEAF) & present;
+        queue_add(&walkers->at_nodes, &walks, &tops, &blocks, node_bits & ~leaf_bits);
+        queue_add(&walkers->at_leaves, &walks, &tops, &blocks, leaf_bits & ~node_bits);
+        if (node_bits & leaf_bits) {
+            queue_add(&walkers->at_quadrics, &walks, &tops, &blocks, node_bits & leaf_bits);
         }
     }
 }
@@ -154,9 +154,10 @@ LANE_STEP void visit_leaves_for_any(Walkers *walkers, TurnBases turn) {
     for (size_t entry = 0; entry < count; entry++) {
         const LaneLeaf *leaf = (const LaneLeaf *)(turn.blocks + queue->children[entry]);
         Heading *ray = (Heading *)(turn.memory + queue->walks[entry]);
+        // With no branch: NONE and the next child for a ray that goes on, or else 0 and CHILD_NONE.
         const uint32_t unless_blocked = (uint32_t)visit_leaf_for_any(leaf, ray) - 1;
         take_next(turn, queue, entry, (uint32_t *)(turn.memory + queue->tops[entry]));
-        ray->best.primitive = unless_blocked; // which is NONE
+        ray->best.primitive = unless_blocked;
         queue->children[entry] &= unless_blocked;
     }
     requeue(walkers, queue);
@@ -164,7 +165,7 @@ LANE_STEP void visit_leaves_for_any(Walkers *walkers, TurnBases turn) {
 
 // Here and below, the lanes are rays. A distance of NaN is no hit.
 LANE_STEP void keep_better_hits(Walkers *walkers, Group *walks, const Lanes *found) {
-    const Places places = places_in_steps(walkers->memory + offsetof(Heading, best), &walks->paths, 1);
+    const Places places = places_in_steps(walkers->memory + offsetof(Heading, best), &walks->items, 1);
     Lanes bests[WORDS_IN(BestHit)];
     places_read(bests, places, sizeof(BestHit));
     EACH_LANE (lane) {
@@ -199,7 +200,7 @@ LANE_STEP void keep_nearest_triangles(Walkers *walkers, uint32_t first, const Ei
         }
         const int32_t in_hits =
             (int32_t)(entries.of[lane] * (uint32_t)(sizeof *hits / sizeof(float)) + nearest);
-        const int32_t in_leaves = (int32_t)((leaves.paths.of[lane] >> 2) + nearest);
+        const int32_t in_leaves = (int32_t)((leaves.items.of[lane] >> 2) + nearest);
         const BestHit hit = {
             primitives[in_leaves], least, {numbers[in_hits + TREE_WIDTH], numbers[in_hits + 2 * TREE_WIDTH]}};
         LANE_PUT(found, lane, hit);
@@ -232,7 +233,7 @@ LANE_STEP void visit_leaves_for_closest(Walkers *walkers, TurnBases turn) {
 // The items of the RayList that these walks are for.
 LANE_STEP Lanes items_of_walks(const Walkers *walkers, Group *walks) {
     Lanes axes[WORDS_IN(HeadingAxis)];
-    places_read(axes, places_in_steps(walkers->memory + offsetof(Heading, axes[1]), &walks->paths, 1),
+    places_read(axes, places_in_steps(walkers->memory + offsetof(Heading, axes[1]), &walks->items, 1),
                 sizeof(HeadingAxis));
     Lanes entries;
     EACH_LANE (lane) {
@@ -249,7 +250,7 @@ LANE_STEP void keep_quadrics(Walkers *walkers, uint32_t first) {
     Lanes rays[WORDS_IN(Ray)];
     Lanes quadrics[WORDS_IN(LaneQuadric)];
     lanes_load(rays, walkers->rays.items, walkers->rays.item_size, sizeof(Ray), &items);
-    places_read(quadrics, places_in_steps(walkers->tree->blocks, &blocks.paths, 1), sizeof(LaneQuadric));
+    places_read(quadrics, places_in_steps(walkers->tree->blocks, &blocks.items, 1), sizeof(LaneQuadric));
     Lanes found[WORDS_IN(BestHit)];
     EACH_LANE (lane) {
         const Ray ray = LANE_GET(Ray, rays, lane);
