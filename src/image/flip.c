@@ -136,7 +136,7 @@ static inline float lab_curve(float value) {
     return value > 216.0f / 24389 ? root : line;
 }
 
-static void opponent_to_hunt_lab(Tile planes[3]) {
+static void opponent_to_hunt_lab(Tile *planes) {
     for (int pixel = 0; pixel < TILE_PIXELS; pixel++) {
         const float y = planes[0][pixel];
         const float x = y + planes[1][pixel];
