@@ -96,6 +96,47 @@ static void a_guided_render_is_repeatable_and_unbiased(void **state) {
     renderer_close(&renderer);
 }
 
+// Gives how many pixels have that count.
+static size_t assert_uniform_at_count(Renderer *renderer, const FilmImages *adaptive, float count,
+                                      uint32_t seed) {
+    Image uniform = render_image(renderer, (uint32_t)count, seed);
+    size_t found = 0;
+    for (size_t pixel = 0; pixel < image_pixel_count(&uniform); pixel++) {
+        if (adaptive->counts.floats[pixel] == count) {
+            assert_near(adaptive->image.floats[3 * pixel], uniform.floats[3 * pixel], 0);
+            found++;
+        }
+    }
+    image_free(&uniform);
+    return found;
+}
+
+// The card lists a cohort's pixels in no fixed order.
+static void an_adaptive_pixel_has_the_bits_of_a_uniform_one(void **state) {
+    (void)state;
+    require_card();
+    const uint32_t seed = 4;
+    Renderer renderer;
+    open_scene(&renderer, STAGE, DEVICE_CUDA, threads_available());
+    RenderSettings settings = render_settings_default(&renderer.scene.view);
+    settings.end_sample = UINT32_MAX;
+    settings.target_error = 0.01;
+    settings.film.wants_counts = true;
+    RenderResult result;
+    Error error;
+    assert_succeeds(render_choose_sampler(&renderer, NULL, seed, &settings, &error), error);
+    assert_succeeds(render(&renderer, &settings, &result, &error), error);
+    assert_true(result.relative_error <= settings.target_error);
+
+    const Image *counts = &result.images.counts;
+    for (size_t pixel = 0; pixel < image_pixel_count(counts); pixel += 401) {
+        const size_t alike = assert_uniform_at_count(&renderer, &result.images, counts->floats[pixel], seed);
+        assert_in_range(alike, 1, image_pixel_count(counts) / 2);
+    }
+    render_result_free(&result);
+    renderer_close(&renderer);
+}
+
 static void lack_of_memory_says_what_was_needed_and_free(void **state) {
     (void)state;
     require_card();
@@ -115,6 +156,7 @@ int main(void) {
         cmocka_unit_test(pass_size_does_not_change_the_bits),
         cmocka_unit_test(waves_and_whole_paths_agree_with_the_cpu),
         cmocka_unit_test(a_guided_render_is_repeatable_and_unbiased),
+        cmocka_unit_test(an_adaptive_pixel_has_the_bits_of_a_uniform_one),
         cmocka_unit_test(lack_of_memory_says_what_was_needed_and_free),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
