@@ -48,8 +48,8 @@ static Figures render_room(void **state, DeviceKind kind, int thread_count, Guid
 }
 
 static void guiding_keeps_the_mean_and_lowers_the_noise(void **state) {
-    Figures plain = render_room(state, DEVICE_CPU, 2, GUIDING_AUTO, 2048);
-    Figures guided = render_room(state, DEVICE_EMULATED, 2, GUIDING_ON, 1024);
+    Figures plain = render_room(state, DEVICE_CPU, 2, GUIDING_AUTO, 3072);
+    Figures guided = render_room(state, DEVICE_EMULATED, 2, GUIDING_ON, 1536);
     assert_false(plain.was_guided);
     assert_true(guided.was_guided);
     const double standard_error = sqrt((plain.variance + guided.variance) / (48 * 32));
