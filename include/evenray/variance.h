@@ -122,6 +122,7 @@ EVR_VARIANCE_FUNCTION double evr_detail_tally_spread(const evr_tally *tally, uns
         return tally->sum * tally->sum; /* all that one sample says: the variance is at most its square */
     }
     double contrast = 0;
+    EVR_DETAIL_TALLY_UNROLLED
     for (int candidate = 1; candidate <= level; candidate++) {
         contrast = candidate <= top ? tally->contrasts[candidate] : contrast;
     }

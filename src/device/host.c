@@ -61,7 +61,8 @@ static bool copy(Device *device, void *to, const void *from, size_t size, Error 
     return true;
 }
 
-void host_film_steps(const void *step, uint32_t first, uint32_t end) {
+// With its calls inlined, the channels share all that depends only on their count of samples.
+__attribute__((flatten)) void host_film_steps(const void *step, uint32_t first, uint32_t end) {
     for (uint32_t index = first; index < end; index++) {
         film_step_run(step, index);
     }
