@@ -35,39 +35,59 @@ KERNEL float place_in_cell(float sample, float low, float high) {
     return clamp((sample - low) / (high - low), margin, 1 - margin);
 }
 
+// The first and the last step in which a sample may lie. Indices are signed, here and below, since that is
+// what a CPU's vectors gather by.
+typedef struct {
+    int32_t low, high;
+} Bisection;
+
+// In the distribution of `count` cells that starts at step `first`.
+KERNEL Bisection bisection_begin(const DistributionStep *steps, uint32_t first, uint32_t count,
+                                 float sample) {
+    const int32_t bucket = (int32_t)(first + cell_at(sample, count));
+    const Bisection search = {(int32_t)(first + steps[bucket].guide),
+                              (int32_t)(first + steps[bucket + 1].guide)};
+    return search;
+}
+
+// It leaves a finished one as it is.
+KERNEL Bisection bisection_halve(const DistributionStep *steps, Bisection search, float sample) {
+    const int32_t middle = search.high - ((search.high - search.low) >> 1);
+    const bool is_reached = steps[middle].below <= sample;
+    const Bisection half = {is_reached ? middle : search.low, is_reached ? search.high : middle - 1};
+    return half;
+}
+
+KERNEL float place_in_step(const DistributionStep *steps, int32_t step, float sample) {
+    return place_in_cell(sample, steps[step].below, steps[step + 1].below);
+}
+
 // The cell of `count` that `*sample` falls in. The sample becomes its place within that cell.
 KERNEL uint32_t distribution_invert(const DistributionStep *steps, uint32_t count, float *sample) {
-    const uint32_t bucket = cell_at(*sample, count);
-    uint32_t low = steps[bucket].guide;
-    uint32_t high = steps[bucket + 1].guide;
-    while (low < high) {
-        const uint32_t middle = (low + high + 1) / 2;
-        const bool is_reached = steps[middle].below <= *sample;
-        low = is_reached ? middle : low;
-        high = is_reached ? high : middle - 1;
+    Bisection search = bisection_begin(steps, 0, count, *sample);
+    while (search.low < search.high) {
+        search = bisection_halve(steps, search, *sample);
     }
-    *sample = place_in_cell(*sample, steps[low].below, steps[low + 1].below);
-    return low;
+    *sample = place_in_step(steps, search.low, *sample);
+    return (uint32_t)search.low;
 }
 
 KERNEL uint32_t grid_row_start(const GridDistribution *grid, uint32_t row) {
     return grid->first_step + grid->rows + 1 + row * (grid->columns + 1);
 }
 
-// The second half of grid_sample(), for a sample whose y has become its place within this row.
-KERNEL Vec2 grid_sample_in_row(const DistributionStep *steps, const GridDistribution *grid, uint32_t row,
-                               Vec2 sample) {
-    const uint32_t column = distribution_invert(steps + grid_row_start(grid, row), grid->columns, &sample.x);
-    return make_vec2(((float)column + sample.x) / (float)grid->columns,
-                     ((float)row + sample.y) / (float)grid->rows);
+// `place` is within the cell.
+KERNEL Vec2 grid_point(const GridDistribution *grid, uint32_t column, uint32_t row, Vec2 place) {
+    return make_vec2(((float)column + place.x) / (float)grid->columns,
+                     ((float)row + place.y) / (float)grid->rows);
 }
 
 KERNEL Vec2 grid_sample(const DistributionStep *steps, const GridDistribution *grid, Vec2 sample) {
     const uint32_t row = distribution_invert(steps + grid->first_step, grid->rows, &sample.y);
-    return grid_sample_in_row(steps, grid, row, sample);
+    const uint32_t column = distribution_invert(steps + grid_row_start(grid, row), grid->columns, &sample.x);
+    return grid_point(grid, column, row, sample);
 }
 
-// The index is signed, which is what a CPU's vectors gather by.
 KERNEL float step_probability(const DistributionStep *steps, int32_t index) {
     return steps[index + 1].below - steps[index].below;
 }

@@ -5,9 +5,10 @@
 #include <stdatomic.h>
 #include <time.h>
 
-// A batch of paths lies on its thread's stack, and some C libraries give a thread too little for that.
+// A batch of paths lies on its thread's stack, and some C libraries give a thread too little for that. Much
+// more would be too large for glibc to keep for the next threads.
 enum {
-    STACK_SIZE = 8 << 20
+    STACK_SIZE = 2 << 20
 };
 
 typedef struct {

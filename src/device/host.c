@@ -8,7 +8,7 @@
 enum {
     RANGE_SIZE = 256,
     SMALLEST_PAGE_SIZE = 4096,
-    PASS_SLOTS_PER_THREAD = 1 << 17,
+    PASS_SLOTS_PER_THREAD = 1 << 18,
     SUM_PARTS = 32,
 };
 

@@ -7,6 +7,10 @@ static const double STEP_SECONDS = 0.1;
 static const double HEAVY_STEP_SECONDS = 10;
 static const double PASSES_IN_FIRST_STEP = 4;
 
+// A pixel's samples are quickest when they are traced together, which is worth a longer step.
+static const double SAMPLES_TOGETHER = 16;
+static const double LONGER_STEP_SECONDS = 1;
+
 // Saves come soon at first, then at a quarter of the time so far, and take at most a twentieth of it.
 static const double FIRST_SAVE_SECONDS = 0.05;
 static const double LONGEST_SAVE_INTERVAL = 60;
@@ -79,6 +83,11 @@ static void report_progress(Job *job) {
     }
 }
 
+static double light_step_seconds(const Job *job) {
+    const double pixels = (double)film_held_pixels(&job->film);
+    return fmax(STEP_SECONDS, fmin(SAMPLES_TOGETHER * pixels / job->samples_per_second, LONGER_STEP_SECONDS));
+}
+
 // The length of a step changes no bit of a uniform render, so it may follow the clock.
 static double samples_for_step(const Job *job) {
     const Film *film = &job->film;
@@ -90,7 +99,7 @@ static double samples_for_step(const Job *job) {
         return watches_clock ? 1 : PASSES_IN_FIRST_STEP * film->settings.pass_slots;
     }
     const bool is_heavy = job->settings->team || film->end_band - film->first_band > 1;
-    const double usual = is_heavy ? fmin(HEAVY_STEP_SECONDS, 4 * job_seconds(job)) : STEP_SECONDS;
+    const double usual = is_heavy ? fmin(HEAVY_STEP_SECONDS, 4 * job_seconds(job)) : light_step_seconds(job);
     const double until_save =
         job->settings->checkpoint_path && !is_heavy ? job->next_save - job_seconds(job) : INFINITY;
     return fmax(job->samples_per_second * fmin(usual, fmin(until_save, job_seconds_left(job))), 1);

@@ -46,24 +46,81 @@ LANE_STEP void prefetch_sky_step(const LightTables *lights, const GridDistributi
     prefetch_in_passing(lights->steps + grid_row_start(grid, row) + cell_at(x, grid->columns));
 }
 
-// Turns the listed entries' samples into points of the image, by grid_sample().
-LANE_STAGE void find_sky_points(const LightTables *lights, const FarLight *sky, Bounces *restrict bounces,
-                                const PathList *restrict entries) {
-    const GridDistribution grid = sky->distribution;
-    const LightImage image = sky->image;
-    Column *samples = LANES_OF_MEMBER(bounces->picks, LightPick, sample);
-    uint32_t rows[BATCH_SIZE];
-    for (uint32_t index = 0; index < entries->count; index++) {
-        Vec2 sample = LANE_GET(Vec2, samples, entries->paths[index]);
-        rows[index] = distribution_invert(lights->steps + grid.first_step, grid.rows, &sample.y);
-        prefetch_sky_step(lights, &grid, rows[index], sample.x);
-        LANE_PUT(samples, entries->paths[index], sample);
+// distribution_invert() of each lane's sample, in the distribution that starts at its step of `firsts`.
+LANE_STEP Lanes invert_in_lanes(const DistributionStep *steps, const Lanes *firsts, uint32_t count,
+                                Lanes *restrict samples) {
+    Lanes searches[WORDS_IN(Bisection)];
+    EACH_LANE (lane) {
+        LANE_PUT(searches, lane,
+                 bisection_begin(steps, firsts->of[lane], count, LANE_GET(float, samples, lane)));
     }
-    for (uint32_t index = 0; index < entries->count; index++) {
-        const Vec2 sample = LANE_GET(Vec2, samples, entries->paths[index]);
-        const Vec2 point = grid_sample_in_row(lights->steps, &grid, rows[index], sample);
-        prefetch_sky_texel(lights, &image, point);
-        LANE_PUT(samples, entries->paths[index], point);
+    Lanes go_on;
+    do {
+        EACH_LANE (lane) {
+            const Bisection search =
+                bisection_halve(steps, LANE_GET(Bisection, searches, lane), LANE_GET(float, samples, lane));
+            LANE_PUT(searches, lane, search);
+            go_on.of[lane] = search.low < search.high;
+        }
+    } while (lanes_with(&go_on, true));
+    Lanes cells;
+    EACH_LANE (lane) {
+        const int32_t step = LANE_GET(Bisection, searches, lane).low;
+        LANE_PUT(samples, lane, place_in_step(steps, step, LANE_GET(float, samples, lane)));
+        cells.of[lane] = (uint32_t)step - firsts->of[lane];
+    }
+    return cells;
+}
+
+// A group's samples of a sky, on their way through grid_sample().
+typedef struct {
+    Lanes picks[WORDS_IN(LightPick)];
+    Lanes rows;
+} SkyOrder;
+
+LANE_STEP void find_sky_rows(const LightTables *lights, GridDistribution grid, const Bounces *bounces,
+                             const Group *group, SkyOrder *restrict order) {
+    UNROLLED
+    for (size_t word = 0; word < WORDS_IN(LightPick); word++) {
+        order->picks[word] = lanes_load_word(bounces->picks[word].of, sizeof(uint32_t), &group->items);
+    }
+    Lanes firsts;
+    lanes_fill(&firsts, &grid.first_step, sizeof grid.first_step);
+    order->rows = invert_in_lanes(lights->steps, &firsts, grid.rows,
+                                  LANES_OF_MEMBER(order->picks, LightPick, sample.y));
+    for (uint32_t lane = 0; lane < group->count; lane++) {
+        prefetch_sky_step(lights, &grid, order->rows.of[lane],
+                          LANE_GET(LightPick, order->picks, lane).sample.x);
+    }
+}
+
+// Leaves a point of the image in place of each sample.
+LANE_STEP void find_sky_columns(const LightTables *lights, GridDistribution grid, SkyOrder *restrict order) {
+    Lanes firsts;
+    EACH_LANE (lane) {
+        firsts.of[lane] = grid_row_start(&grid, order->rows.of[lane]);
+    }
+    const Lanes columns = invert_in_lanes(lights->steps, &firsts, grid.columns,
+                                          LANES_OF_MEMBER(order->picks, LightPick, sample.x));
+    Lanes *samples = LANES_OF_MEMBER(order->picks, LightPick, sample);
+    EACH_LANE (lane) {
+        LANE_PUT(samples, lane,
+                 grid_point(&grid, columns.of[lane], order->rows.of[lane], LANE_GET(Vec2, samples, lane)));
+    }
+}
+
+LANE_STAGE void find_sky_points(const LightTables *lights, const FarLight *sky, const Bounces *bounces,
+                                const PathList *entries, SkyOrder *restrict orders) {
+    EACH_GROUP (first, entries) {
+        const Group group = group_at(entries, first);
+        find_sky_rows(lights, sky->distribution, bounces, &group, &orders[first / LANE_COUNT]);
+    }
+    EACH_GROUP (first, entries) {
+        SkyOrder *order = &orders[first / LANE_COUNT];
+        find_sky_columns(lights, sky->distribution, order);
+        for (uint32_t lane = 0; lane < LANE_COUNT; lane++) {
+            prefetch_sky_texel(lights, &sky->image, LANE_GET(LightPick, order->picks, lane).sample);
+        }
     }
 }
 
@@ -75,17 +132,12 @@ LANE_STEP FarLight sky_mapped(const FarLight *sky, bool is_latitude_longitude) {
 }
 
 LANE_STEP void sample_sky_points(LightTables lights, FarLight sky, Bounces *restrict bounces,
-                                 const PathList *restrict entries) {
+                                 const PathList *restrict entries, const SkyOrder *restrict orders) {
     EACH_GROUP (first, entries) {
         const Group group = group_at(entries, first);
-        Lanes picks[WORDS_IN(LightPick)];
         Lanes samples[WORDS_IN(LightSample)];
-        UNROLLED
-        for (size_t word = 0; word < WORDS_IN(LightPick); word++) {
-            picks[word] = lanes_load_word(bounces->picks[word].of, sizeof(uint32_t), &group.items);
-        }
         EACH_LANE (lane) {
-            const LightPick pick = LANE_GET(LightPick, picks, lane);
+            const LightPick pick = LANE_GET(LightPick, orders[first / LANE_COUNT].picks, lane);
             const SkyDirection direction = sky_direction_of_point(&sky, pick.sample);
             const LightSample sample =
                 sky_sample_of_value(direction.world, sky_image_value(&lights, &sky, &direction));
@@ -99,11 +151,12 @@ LANE_STEP void sample_sky_points(LightTables lights, FarLight sky, Bounces *rest
 
 LANE_STAGE void sample_sky(const LightTables *lights, const FarLight *sky, Bounces *restrict bounces,
                            const PathList *restrict entries) {
-    find_sky_points(lights, sky, bounces, entries);
+    SkyOrder orders[BATCH_SIZE / LANE_COUNT];
+    find_sky_points(lights, sky, bounces, entries, orders);
     if (sky->image.is_latitude_longitude) {
-        sample_sky_points(*lights, sky_mapped(sky, true), bounces, entries);
+        sample_sky_points(*lights, sky_mapped(sky, true), bounces, entries, orders);
     } else {
-        sample_sky_points(*lights, sky_mapped(sky, false), bounces, entries);
+        sample_sky_points(*lights, sky_mapped(sky, false), bounces, entries, orders);
     }
 }
 

@@ -22,8 +22,8 @@ typedef struct {
 typedef struct {
     float origin;
     float slope; // the inverse of the direction, negated
-    // The offsets in a node of the planes that it meets first and last, in the first two bytes. The other two
-    // hold the ray's octant for x, and its place in the RayList for y.
+    // The first two bytes say which of a node's planes it meets first. The other two hold the ray's octant
+    // for x, and its place in the RayList for y.
     uint32_t bytes;
 } HeadingAxis;
 
@@ -50,6 +50,68 @@ LANE_STEP size_t byte_of_word(const uint32_t *word, int byte) {
     return ((const uint8_t *)word)[byte];
 }
 
+LANE_STEP Eight eight_of(float value) {
+    return _mm256_set1_ps(value);
+}
+
+LANE_STEP Eight eight_at(const void *base, size_t offset) {
+    return _mm256_load_ps((const float *)((const char *)base + offset));
+}
+
+// Where a ray enters and leaves each of a node's boxes, within its reach. The exits have REACH_MARGIN, which
+// covers SLAB_MARGIN too.
+typedef struct {
+    Eight entry, exit;
+} Spans;
+
+#ifdef __AVX512VL__
+
+// A mask, for swapping the low planes with the high ones.
+LANE_STEP uint32_t order_of_planes(uint32_t axis, uint32_t descends) {
+    (void)axis;
+    return descends * UINT8_MAX;
+}
+
+// One vector holds the entries and the negated exits, so that one maximum narrows both.
+LANE_STEP Spans spans_in_node(const LaneNode *node, const Heading *ray) {
+    const __mmask16 exits = 0xff00;
+    const __m512 signs = _mm512_maskz_mov_ps(exits, _mm512_set1_ps(-0.0F));
+    __m512 both = _mm512_maskz_xor_ps(exits, signs, _mm512_set1_ps(ray->best.distance));
+    UNROLLED
+    for (int axis = 0; axis < 3; axis++) {
+        const HeadingAxis *along = &ray->axes[axis];
+        const __m512d gaps = (__m512d)(_mm512_set1_ps(along->origin) - _mm512_load_ps(node->planes[axis]));
+        const __m512 ordered = (__m512)_mm512_mask_shuffle_f64x2(
+            gaps, (__mmask8)byte_of_word(&along->bytes, 0), gaps, gaps, _MM_SHUFFLE(1, 0, 3, 2));
+        both = _mm512_max_ps(both, ordered * _mm512_xor_ps(signs, _mm512_set1_ps(along->slope)));
+    }
+    return (Spans){_mm512_castps512_ps256(both), _mm512_extractf32x8_ps(both, 1) * eight_of(-REACH_MARGIN)};
+}
+
+#else
+
+// The offsets in a node of the planes that are met first and last.
+LANE_STEP uint32_t order_of_planes(uint32_t axis, uint32_t descends) {
+    const uint32_t near = (2 * axis + descends) * (uint32_t)sizeof(Eight);
+    return bytes_in_word(near, near ^ (uint32_t)sizeof(Eight), 0);
+}
+
+LANE_STEP Spans spans_in_node(const LaneNode *node, const Heading *ray) {
+    Eight entry = _mm256_setzero_ps();
+    Eight exit = eight_of(ray->best.distance);
+    UNROLLED
+    for (int axis = 0; axis < 3; axis++) {
+        const HeadingAxis *along = &ray->axes[axis];
+        const Eight origin = eight_of(along->origin);
+        const Eight slope = eight_of(along->slope);
+        entry = _mm256_max_ps(entry, (origin - eight_at(node, byte_of_word(&along->bytes, 0))) * slope);
+        exit = _mm256_min_ps(exit, (origin - eight_at(node, byte_of_word(&along->bytes, 1))) * slope);
+    }
+    return (Spans){entry, exit * eight_of(REACH_MARGIN)};
+}
+
+#endif
+
 // The next three axes in turn, ending with the fastest.
 LANE_STEP Vec3 turned(Vec3 vector, uint32_t fastest) {
     const Vec3 unless_x = fastest == 1 ? make_vec3(vector.z, vector.x, vector.y) : vector;
@@ -58,8 +120,7 @@ LANE_STEP Vec3 turned(Vec3 vector, uint32_t fastest) {
 
 // `more` goes into the last two bytes.
 LANE_STEP HeadingAxis heading_axis(float origin, float inverse, uint32_t axis, uint32_t more) {
-    const uint32_t near = (2 * axis + (float_bits(inverse) >> 31)) * (uint32_t)sizeof(Eight);
-    return (HeadingAxis){origin, -inverse, bytes_in_word(near, near ^ (uint32_t)sizeof(Eight), more)};
+    return (HeadingAxis){origin, -inverse, order_of_planes(axis, float_bits(inverse) >> 31) | more << 16};
 }
 
 LANE_STEP Heading heading_of(const Ray *ray, uint32_t entry) {
@@ -87,14 +148,6 @@ LANE_STEP const HeadingAxis *turned_axis(const Heading *ray, int axis) {
     return (const HeadingAxis *)((const char *)ray->axes + byte_of_word(&ray->turned_axes, axis));
 }
 
-LANE_STEP Eight eight_of(float value) {
-    return _mm256_set1_ps(value);
-}
-
-LANE_STEP Eight eight_at(const void *base, size_t offset) {
-    return _mm256_load_ps((const float *)((const char *)base + offset));
-}
-
 // A bit for each lane.
 #ifdef __AVX512VL__
 #define EIGHT_COMPARE(a, b, relation) ((uint32_t)_mm256_cmp_ps_mask(a, b, relation))
@@ -118,30 +171,19 @@ LANE_STEP uint32_t *stack_entries(const LaneTree *tree, uint32_t *top, Eight ent
 // lane.
 LANE_STEP uint32_t *visit_node(const LaneTree *tree, const LaneNode *node, const Heading *ray, uint32_t *top,
                                Eight child_bits, bool any_hit) {
-    Eight entry = _mm256_setzero_ps();
-    Eight exit = eight_of(ray->best.distance);
-    UNROLLED
-    for (int axis = 0; axis < 3; axis++) {
-        const Eight origin = eight_of(ray->axes[axis].origin);
-        const Eight slope = eight_of(ray->axes[axis].slope);
-        entry =
-            _mm256_max_ps(entry, (origin - eight_at(node, byte_of_word(&ray->axes[axis].bytes, 0))) * slope);
-        exit =
-            _mm256_min_ps(exit, (origin - eight_at(node, byte_of_word(&ray->axes[axis].bytes, 1))) * slope);
-    }
-    exit *= eight_of(REACH_MARGIN); // which covers SLAB_MARGIN too
+    const Spans spans = spans_in_node(node, ray);
     const Eight children = eight_at(node->children, 0);
     if (any_hit) {
-        return stack_entries(tree, top, children, EIGHT_COMPARE(entry, exit, _CMP_LE_OQ));
+        return stack_entries(tree, top, children, EIGHT_COMPARE(spans.entry, spans.exit, _CMP_LE_OQ));
     }
     const __m256i order =
         _mm256_srlv_epi32(_mm256_set1_epi32((int)node->orders[byte_of_word(&ray->axes[0].bytes, 2)]),
                           _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
-    entry = _mm256_permutevar8x32_ps(entry, order);
+    const Eight entry = _mm256_permutevar8x32_ps(spans.entry, order);
     const Eight entries =
         _mm256_or_ps(_mm256_andnot_ps(child_bits, entry), _mm256_permutevar8x32_ps(children, order));
     return stack_entries(tree, top, entries,
-                         EIGHT_COMPARE(entry, _mm256_permutevar8x32_ps(exit, order), _CMP_LE_OQ));
+                         EIGHT_COMPARE(entry, _mm256_permutevar8x32_ps(spans.exit, order), _CMP_LE_OQ));
 }
 
 // A corner of each triangle, in the sheared space where the ray is the z axis, and mirrored in its origin.
