@@ -121,10 +121,10 @@ static Image read_reference(const char *scene_path) {
     snprintf(path.text, sizeof path.text, "%.*s.reference.pfm", (int)(strlen(scene_path) - strlen(".pbrt")),
              scene_path);
     Image stored;
-    Image reference = {0};
+    Image reference;
     Error error;
-    assert_succeeds(
-        image_read(path.text, &stored, &error) && image_to_linear_rgb(&stored, &reference, &error), error);
+    assert_succeeds(image_read(path.text, &stored, &error), error);
+    assert_succeeds(image_to_linear_rgb(&stored, &reference, &error), error);
     image_free(&stored);
     return reference;
 }
