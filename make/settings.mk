@@ -57,7 +57,9 @@ endif
 endif
 
 # Nothing reads errno after a maths call, and setting it keeps sqrtf from being one instruction.
-HOST_FLAGS := $(PREPROCESSOR) $(CPPFLAGS) $(WARNINGS) $(SANITIZER_FLAGS) $(CPU_FLAGS) -fno-math-errno -pthread -MMD -MP
+# Checkpoints know a scene by its bits, so every compiler must round the loaders' arithmetic alike, without fusing.
+ARITHMETIC_FLAGS := -fno-math-errno -ffp-contract=off
+HOST_FLAGS := $(PREPROCESSOR) $(CPPFLAGS) $(WARNINGS) $(SANITIZER_FLAGS) $(CPU_FLAGS) $(ARITHMETIC_FLAGS) -pthread -MMD -MP
 # Clang would warn of each loop that it is asked to unroll or vectorise and cannot.
 IS_CLANG := $(findstring clang,$(shell $(CC) --version 2>/dev/null))
 COMPILE_C = $(CC) -std=c11 $(HOST_FLAGS) $(if $(IS_CLANG),-Wno-pass-failed) $(CFLAGS)
@@ -65,9 +67,13 @@ COMPILE_CXX = $(CXX) -std=c++17 $(HOST_FLAGS) $(CXXFLAGS)
 COMPILE_CUDA = $(NVCC) -std=c++17 -O2 -Iinclude -I. -Isrc -DWITH_CUDA $(CUDA_TARGETS) -MMD -MP \
 	$(addprefix -Xcompiler ,$(WARNINGS)) $(if $(filter yes,$(WERROR)),-Werror all-warnings) $(NVCCFLAGS)
 
-# Objects depend on a file named after the settings, so that a changed setting rebuilds them.
-SETTINGS_STAMP := $(BUILD)/settings-$(firstword $(shell echo '$(filter-out -Werror,$(COMPILE_C)) $(CUDA_TARGETS) $(NVCCFLAGS)' | cksum))
-$(SETTINGS_STAMP):
+# Objects depend on a file that holds the settings' checksum, so that a changed setting rebuilds them.
+SETTINGS := $(filter-out -Werror,$(COMPILE_C) $(COMPILE_CXX)) $(CUDA_TARGETS) $(NVCCFLAGS) $(LDFLAGS) $(LIBRARIES)
+SETTINGS_CHECKSUM := $(firstword $(shell echo '$(subst ',",$(strip $(SETTINGS)))' | cksum))
+SETTINGS_STAMP := $(BUILD)/settings
+ifneq ($(file <$(SETTINGS_STAMP)),$(SETTINGS_CHECKSUM))
+.PHONY: $(SETTINGS_STAMP)
+endif
+$(SETTINGS_STAMP): make/kernels.mk
 	@mkdir -p $(@D)
-	@rm -f $(BUILD)/settings-*
-	@touch $@
+	@echo $(SETTINGS_CHECKSUM) > $@

@@ -111,6 +111,20 @@ def test_it_renders_from_another_folder(prefix, tmp_path):
     assert (tmp_path / "showpiece.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.parametrize("setting", ["CFLAGS=-O1", "CXXFLAGS=-O1", "CPPFLAGS=-DNAME='\"a b\"'", "LDFLAGS=-s"])
+def test_only_a_changed_setting_rebuilds(make, setting, tmp_path):
+    target = tmp_path / "objects/src/base/error.c.o"
+
+    def compiles(*settings):
+        return "src/base/error.c\n" in make(ROOT, f"BUILD={tmp_path}", *settings, target)
+
+    assert compiles()
+    assert not compiles()
+    assert compiles(setting)
+    assert not compiles(setting)
+    assert compiles()
+
+
 def test_the_archive_and_the_clone_install_the_same_files(from_archive, from_clone):
     assert files_under(from_archive) == files_under(from_clone)
 
