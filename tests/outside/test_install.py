@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from lab_support import ROOT, read_pfm
+from lab_support import ROOT, evenray, read_pfm
 
 PRINT_POINT = '#include <stdio.h>\nint main(void) { float point[2]; %s printf("%%.9g,%%.9g\\n", point[0], point[1]); }'
 HEADER_PROGRAM = "#include <evenray/sampler.h>\n" + PRINT_POINT % (
@@ -123,6 +123,20 @@ def test_only_a_changed_setting_rebuilds(make, setting, tmp_path):
     assert compiles(setting)
     assert not compiles(setting)
     assert compiles()
+
+
+@pytest.mark.skipif(shutil.which("clang++") is None, reason="clang++ is not installed")
+def test_a_build_by_clang_resumes_this_ones_checkpoints(tmp_path):
+    program = tmp_path / "evenray"
+    settings = ["CUDA=no", "CC=clang", "CXX=clang++", "CFLAGS=-O0", f"BUILD={tmp_path}"]
+    run("make", f"-j{len(os.sched_getaffinity(0))}", *settings, program, folder=ROOT)
+    scenes = sorted(ROOT.glob("tests/conformance/*/*.pbrt"))
+    assert scenes
+    for scene in scenes:
+        checkpoint = tmp_path / f"{scene.stem}.film"
+        arguments = ["render", scene, "--device", "cpu", "--spp", 1, "--crop", "0,0,1,1", "--checkpoint", checkpoint]
+        evenray(*arguments, "-o", tmp_path / "first.pfm")
+        assert "(1 resumed)" in run(program, *arguments, "-o", "second.pfm", folder=tmp_path)
 
 
 def test_the_archive_and_the_clone_install_the_same_files(from_archive, from_clone):
