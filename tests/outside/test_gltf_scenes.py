@@ -214,3 +214,44 @@ def test_a_missing_or_cut_file_is_named(tmp_path):
         path = kite_model().write(tmp_path / name)
         path.write_bytes(path.read_bytes()[:-9])
         assert words in evenray("info", path, status=2).stderr
+
+
+def ignored_planes(path, lens, *placements):
+    """Of a camera at the origin that looks along -z, with a square at each placement."""
+    model = Model()
+    square = model.square(matte())
+    for placement in placements:
+        model.add("nodes", mesh=square, **placement)
+    kind = "orthographic" if "xmag" in lens else "perspective"
+    model.add("nodes", camera=model.add("cameras", type=kind, **{kind: lens}))
+    warnings = " ".join(info(model.write(path))["warnings"])
+    return [plane for plane in ("znear", "zfar") if plane in warnings]
+
+
+@pytest.mark.parametrize("lens", [{"yfov": 0.8}, {"xmag": 2, "ymag": 1}])
+@pytest.mark.parametrize(
+    ("place", "planes"),
+    [
+        ([0, 0, -0.5], ["znear"]),
+        ([0, 0, -0.99], []),
+        ([0, 0, -101], []),
+        ([0, 0, -150], ["zfar"]),
+        ([0, 0, 0.5], []),
+        ([0, 3, -0.5], []),
+        ([400, 0, -150], []),
+    ],
+)
+def test_a_clipping_plane_gets_a_warning_only_if_it_would_cut_the_view(tmp_path, lens, place, planes):
+    lens = {**lens, "znear": 1, "zfar": 100}
+    assert ignored_planes(tmp_path / "alone.glb", lens, {"translation": place}) == planes
+    assert ignored_planes(tmp_path / "instances.glb", lens, {"translation": [0, 0, -9]}, {"translation": place}) == planes
+
+
+def test_a_camera_in_a_room_gets_no_warning_until_the_floor_passes_its_far_plane(tmp_path):
+    def floor_and_ceiling(size):
+        return [{"translation": [0, y, 0], "rotation": turn([1, 0, 0], -90), "scale": [size] * 3} for y in (-1, 1)]
+
+    lens = {"yfov": 0.8, "znear": 0.1, "zfar": 100}
+    assert ignored_planes(tmp_path / "room.glb", lens, *floor_and_ceiling(50)) == []
+    assert ignored_planes(tmp_path / "plain.glb", lens, *floor_and_ceiling(500)) == ["zfar"]
+    assert ignored_planes(tmp_path / "endless.glb", {"yfov": 0.8, "znear": 0.1}, *floor_and_ceiling(500)) == []

@@ -3,6 +3,7 @@
 
 #include "import/gltf/buffers.h"
 #include "import/gltf/choices.h"
+#include "import/gltf/clipping.h"
 #include "import/gltf/given.h"
 #include "import/gltf/meshes.h"
 #include "import/gltf/player.h"
@@ -46,14 +47,21 @@ static bool read_orthographic(GltfItem lens, View *view) {
     return true;
 }
 
+static bool is_orthographic(GltfItem camera) {
+    return strcmp(gltf_text(camera, "type", ""), "orthographic") == 0;
+}
+
+static GltfItem lens_of(GltfItem camera) {
+    return gltf_member(camera, is_orthographic(camera) ? "orthographic" : "perspective");
+}
+
 static bool read_camera(GltfItem node, const GltfNodes *nodes, View *view) {
     if (!gltf_facing_forward(&nodes->to_world[node.index], &view->to_world)) {
         return GLTF_FAIL(node, "the camera's transform is singular or not finite");
     }
     const GltfItem camera = gltf_follow(node, "camera", "cameras");
-    const bool done = strcmp(gltf_text(camera, "type", ""), "orthographic") == 0
-                          ? read_orthographic(gltf_member(camera, "orthographic"), view)
-                          : read_perspective(gltf_member(camera, "perspective"), view);
+    const bool done = is_orthographic(camera) ? read_orthographic(lens_of(camera), view)
+                                              : read_perspective(lens_of(camera), view);
     view->to_world_at_end = view->to_world;
     return done;
 }
@@ -150,7 +158,8 @@ static bool read_scene(GltfModel *model, Scene *scene, bool *has_camera) {
            gltf_materials_open(&model->materials, document, scene) &&
            (animation.json
                 ? gltf_play(model, animation, camera, scene)
-                : gltf_add_meshes(&model->materials, nodes, nodes->shown.items, nodes->shown.count));
+                : gltf_add_meshes(&model->materials, nodes, nodes->shown.items, nodes->shown.count)) &&
+           (!*has_camera || gltf_warn_of_clipping(lens_of(gltf_follow(camera, "camera", "cameras")), scene));
 }
 
 bool gltf_import(const char *path, ThreadPool *threads, Scene *scene, Warnings *warnings, Error *error) {
