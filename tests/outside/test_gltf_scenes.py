@@ -189,6 +189,7 @@ def test_an_orthographic_camera_has_its_half_sizes(tmp_path):
     [
         (["extensionsRequired"], ["ACME_mesh_packing"], "requires the extension ACME_mesh_packing"),
         (["asset", "version"], "1.0", "only glTF 2.0"),
+        (["asset", "version"], 1, "only glTF 2.0"),
         (["scenes"], [{"nodes": [0, 0]}], "nodes[0]: it is its own ancestor, or has two parents"),
         (["nodes", 0, "mesh"], 7, 'nodes[0]: "mesh" names meshes[7], but there are 1'),
         (["nodes", 0, "translation"], [1, 2], '"translation" must have 3 numbers'),
@@ -255,3 +256,9 @@ def test_a_camera_in_a_room_gets_no_warning_until_the_floor_passes_its_far_plane
     assert ignored_planes(tmp_path / "room.glb", lens, *floor_and_ceiling(50)) == []
     assert ignored_planes(tmp_path / "plain.glb", lens, *floor_and_ceiling(500)) == ["zfar"]
     assert ignored_planes(tmp_path / "endless.glb", {"yfov": 0.8, "znear": 0.1}, *floor_and_ceiling(500)) == []
+
+
+def test_a_glb_of_version_1_is_named_as_that_though_its_length_is_wrong(tmp_path):
+    path = tmp_path / "old.glb"
+    path.write_bytes(b"glTF" + np.array([1, 99, 2, 0], "<u4").tobytes() + b"{}")
+    assert "GLB version 1" in evenray("info", path, status=2).stderr

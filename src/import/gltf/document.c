@@ -21,11 +21,12 @@ static uint32_t word_at(const unsigned char *data) {
 static bool split_chunks(GltfDocument *document, Span *text) {
     const GltfItem root = gltf_root(document);
     const unsigned char *data = document->file.data;
-    if (document->file.size < GLB_HEADER_SIZE || word_at(data + 8) > document->file.size) {
-        return GLTF_FAIL(root, "the file is shorter than its header says; it is cut short");
-    }
-    if (word_at(data + 4) != 2) {
+    const bool has_header = document->file.size >= GLB_HEADER_SIZE;
+    if (has_header && word_at(data + 4) != 2) {
         return GLTF_FAIL(root, "this is GLB version %u; export it as glTF 2.0", word_at(data + 4));
+    }
+    if (!has_header || word_at(data + 8) > document->file.size) {
+        return GLTF_FAIL(root, "the file is shorter than its header says; it is cut short");
     }
     const size_t size = word_at(data + 8);
     *text = (Span){0};
@@ -60,14 +61,22 @@ static bool parse_json(GltfDocument *document) {
                                         document->path, fault.line, fault.column, fault.text);
 }
 
+// Early exporters of glTF 1.0 wrote it as a number.
+static bool check_version(GltfItem root) {
+    const GltfItem asset = gltf_member(root, "asset");
+    const bool is_early = json_number_value(json_object_get(asset.json, "version")) == 1;
+    const char *version = is_early ? "1" : gltf_text(asset, "version", "missing");
+    return version[0] == '2' ||
+           GLTF_FAIL(root, "asset.version is %s, and only glTF 2.0 can be read", version);
+}
+
 bool gltf_open(GltfDocument *document) {
     if (!source_read(document->path, &document->file, &document->error) || !parse_json(document)) {
         return false;
     }
     const GltfItem root = gltf_root(document);
-    const char *version = gltf_text(gltf_member(root, "asset"), "version", "missing");
-    if (version[0] != '2') {
-        return GLTF_FAIL(root, "asset.version is %s, and only glTF 2.0 can be read", version);
+    if (!check_version(root)) {
+        return false;
     }
     Error *error = &document->error;
     return gltf_check_extensions(document) &&
