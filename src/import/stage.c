@@ -13,6 +13,10 @@
 // Emitters that would give less radiance than this, spread over all the model's surface, are only ornaments.
 static const double LEAST_MEAN_GLOW = 0.02;
 
+// An image that glows no brighter than white, in a model with no camera, is mostly a label or a screen. It
+// must cover far more of the model to be its light.
+static const double LABEL_WEIGHT = 0.1;
+
 enum {
     MEAN_TEXEL_COUNT = 4093
 };
@@ -88,7 +92,9 @@ static bool lights_itself(const Scene *scene, bool has_camera) {
         if (radiance.texture == NONE && has_camera) {
             return true;
         }
-        power += own_area * glow_of(scene, mesh, own_area);
+        const bool is_label =
+            radiance.texture != NONE && !has_camera && largest_component(radiance.value) <= 1;
+        power += own_area * glow_of(scene, mesh, own_area) * (is_label ? LABEL_WEIGHT : 1);
     }
     return scene->lights.count > 0 || power > LEAST_MEAN_GLOW * area;
 }

@@ -189,6 +189,16 @@ def test_an_ornament_that_glows_does_not_take_the_place_of_the_studio(tmp_path, 
     assert info(model.write(tmp_path / "model.glb"))["counts"]["lights"] == skies
 
 
+@pytest.mark.parametrize(("size", "strength", "skies"), [(0.35, 1, 1), (0.35, 5, 0), (1, 1, 0)])
+def test_a_glowing_label_does_not_take_the_place_of_the_studio(tmp_path, size, strength, skies):
+    model = Model()
+    label = glowing(emissiveTexture=model.texture([[[255, 255, 255]]]))
+    label["extensions"]["KHR_materials_emissive_strength"] = {"emissiveStrength": strength}
+    model.add("nodes", mesh=model.square(matte()))
+    model.add("nodes", mesh=model.square(label, size * SQUARE + [0, 0, 1]))
+    assert info(model.write(tmp_path / "model.glb"))["counts"]["lights"] == skies
+
+
 @pytest.mark.parametrize("wall_z", [-30, 30])
 def test_the_camera_frames_the_subject_and_faces_its_backdrop(tmp_path, wall_z):
     model = Model()
