@@ -5,7 +5,7 @@
 #include "api/drawing.h"
 #include "api/images.h"
 #include "api/result.h"
-#include "base/guard.h"
+#include "scene/guarding.h"
 
 #include <evenray/version.h>
 #include <unistd.h>
@@ -141,13 +141,9 @@ static bool spares_inputs(const Saving *saving, Error *error) {
     if (access(saving->path, F_OK) != 0) {
         return true;
     }
-    const Names *inputs = &saving->result->inputs;
     FileGuard guard = {0};
-    bool done = true;
-    for (size_t slot = 0; done && slot < inputs->slot_count; slot++) {
-        done = guard_input(&guard, inputs->slots[slot].text, error);
-    }
-    done = done && guard_allows(&guard, saving->path, error);
+    const bool done =
+        guard_each_input(&guard, &saving->result->inputs, error) && guard_allows(&guard, saving->path, error);
     guard_free(&guard);
     return done;
 }

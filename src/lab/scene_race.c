@@ -6,6 +6,7 @@
 #include "lab/race.h"
 #include "lab/supply.h"
 #include "render/estimator.h"
+#include "scene/guarding.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -147,16 +148,6 @@ static bool identify(Race *race, const Scene *scene, const RenderSettings *setti
     return done;
 }
 
-static bool guard_scene_files(const Scene *scene, FileGuard *guard, Error *error) {
-    const Names *files = &scene->provenance.files;
-    for (size_t slot = 0; slot < files->slot_count; slot++) {
-        if (!guard_input(guard, files->slots[slot].text, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static const char *name_estimator(const SceneRace *wanted) {
     if (wanted->traces_light) {
         return wanted->is_guided ? "camera and light paths, guided" : "camera and light paths, unguided";
@@ -170,7 +161,7 @@ bool scene_race(Experiment *experiment, Renderer *renderer, const SceneRace *wan
     }
     snprintf(experiment->device, sizeof experiment->device, "%s", renderer->device->name);
     experiment->estimator = name_estimator(wanted);
-    if (!guard_scene_files(&renderer->scene, &experiment->guard, error)) {
+    if (!guard_each_input(&experiment->guard, &renderer->scene.provenance.files, error)) {
         return false;
     }
     Race *race = experiment_add_race(experiment, wanted->name, error);
