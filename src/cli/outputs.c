@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/lock.h"
 #include "image/image.h"
+#include "lab/folders.h"
 
 #include <assert.h>
 #include <string.h>
@@ -81,6 +82,18 @@ static bool has_picture(const Outputs *outputs, const char *extension) {
 
 const char *outputs_saved_checkpoint(const Outputs *outputs) {
     return outputs->checkpoint && !file_is_read_only(outputs->checkpoint) ? outputs->checkpoint : NULL;
+}
+
+bool outputs_make_folders(const Outputs *outputs, Error *error) {
+    Outputs copy = *outputs;
+    const PathFields fields = path_fields(&copy);
+    for (size_t index = 0; index < fields.count; index++) {
+        if (!path_make_parents(*fields.items[index], error)) {
+            return false;
+        }
+    }
+    const char *stats = outputs_stats_file(outputs);
+    return !stats || path_make_parents(stats, error);
 }
 
 bool outputs_check(const Outputs *outputs, Error *error) {

@@ -27,6 +27,9 @@ void outputs_add_options(Outputs *outputs, uint32_t use, OptionList *list);
 // NULL also for a read-only one, which a render resumes and leaves as it is.
 const char *outputs_saved_checkpoint(const Outputs *outputs);
 
+// Makes those that are missing on the way to each file.
+bool outputs_make_folders(const Outputs *outputs, Error *error);
+
 // Whether each file could be written.
 bool outputs_check(const Outputs *outputs, Error *error);
 

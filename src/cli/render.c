@@ -103,8 +103,10 @@ static bool check_early(RenderRun *run, Error *error) {
     run->end_frame = is_sequence ? 0 : 1;
     NumberedOutputs first;
     bool done = outputs_number(&request->outputs, 0, is_sequence, &first, error) &&
-                render_request_check(request, error) && guard_arguments(request, &run->guard, error) &&
-                guard_frames_from(run, 0, error) && (!starts_at_zero || outputs_check(&first.outputs, error));
+                render_request_check(request, error) &&
+                (!is_sequence || outputs_make_folders(&request->outputs, error)) &&
+                guard_arguments(request, &run->guard, error) && guard_frames_from(run, 0, error) &&
+                (!starts_at_zero || outputs_check(&first.outputs, error));
     numbered_outputs_free(&first);
     if (done && request->reference) {
         run->reference = evr_image_read(request->reference, error);

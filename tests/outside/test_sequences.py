@@ -159,3 +159,25 @@ def test_a_viewer_that_is_not_listening_costs_one_warning(scene, tmp_path):
         words = ["--viewer", f"127.0.0.1:{deaf.getsockname()[1]}", "--turntable", 2, "-o", tmp_path / "a.pfm"]
         assert evenray("render", scene, *SMALL, *words).stderr.count("without the viewer") == 1
     assert (tmp_path / "a-001.pfm").exists()
+
+
+def test_a_sequence_makes_its_folders(scene, tmp_path):
+    data = tmp_path / "data"
+    outputs = ["-o", data / "train/r.png", "--z-depth", data / "depth/r.exr", "--stats", data / "log/stats.json"]
+    evenray("render", scene, *SMALL, "--views", 2, *outputs)
+    written = sorted(str(path.relative_to(data)) for path in data.rglob("*.*"))
+    assert written == [
+        "depth/r-000.exr",
+        "depth/r-001.exr",
+        "log/stats.json",
+        "train/r-000.png",
+        "train/r-001.png",
+        "train/transforms.json",
+    ]
+
+
+def test_a_sequence_is_refused_if_its_folder_cannot_be_made_or_its_files_clash_there(scene, tmp_path):
+    command = ["render", scene, *SMALL, "--views", 2, "-o"]
+    assert "cannot make the folder" in evenray(*command, scene / "r.png", status=2).stderr
+    clashing = [tmp_path / "new/r.pfm", "--depth", tmp_path / "new/../new/r.pfm"]
+    assert "two outputs" in evenray(*command, *clashing, status=2).stderr
