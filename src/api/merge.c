@@ -67,7 +67,7 @@ static bool develop(const Merging *merging, const RenderIdentity *identity, Film
                                          .sampler_name = identity->sampler,
                                          .seed = identity->seed,
                                          .sample_ceiling = identity->sample_ceiling};
-    return result_finish(result, &developed, &circumstances, error);
+    return result_add_background(result, error) && result_finish(result, &developed, &circumstances, error);
 }
 
 static bool merge(Call *call, void *arguments, Error *error) {

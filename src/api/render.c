@@ -135,6 +135,19 @@ static Circumstances circumstances_of(const evr_renderer *renderer, const Render
                            .sample_ceiling = settings->view.sample_ceiling};
 }
 
+static bool add_background(evr_result *result, Caller *caller, Error *error) {
+    const Request *request = &result->options->request;
+    if (!result_add_background(result, error)) {
+        return false;
+    }
+    if (request->grade.is_automatic && request->target_error > 0) {
+        Warnings warnings = {0};
+        warn_of_late_exposure(result->exposure, &warnings);
+        caller_warn(caller, &warnings);
+    }
+    return true;
+}
+
 // A picture that was made is worth having, whatever fails after it. So the result may be finished even though
 // this returns false.
 static bool fill_result(evr_renderer *renderer, const RenderSettings *settings, Caller *caller,
@@ -147,9 +160,6 @@ static bool fill_result(evr_renderer *renderer, const RenderSettings *settings, 
     bool done = render_with_layers(&renderer->core, &keeping, &layers, &rendered, result->layers, error);
     if (rendered.images.image.floats) {
         warn_of_result(&renderer->core.scene, settings, &rendered, &rendered.warnings);
-        if (request->grade.is_automatic && settings->target_error > 0) {
-            warn_of_late_exposure(image_auto_exposure(&rendered.images.image), &rendered.warnings);
-        }
         caller_warn(caller, &rendered.warnings);
         result->picture = rendered.images.image;
         rendered.images.image = (Image){0};
@@ -162,7 +172,8 @@ static bool fill_result(evr_renderer *renderer, const RenderSettings *settings, 
         }
         Circumstances circumstances = circumstances_of(renderer, settings, &rendered);
         circumstances.was_denoised = done && request->denoises;
-        done &= result_finish(result, &rendered, &circumstances, error);
+        done &=
+            add_background(result, caller, error) && result_finish(result, &rendered, &circumstances, error);
         done = done && names_add_all(&result->inputs, &renderer->core.scene.provenance.files, error);
         renderer->uncounted_load_seconds = 0;
     }

@@ -40,7 +40,7 @@ static json_t *objects_json(const Labels *objects) {
     return names;
 }
 
-static evr_figures *statistics(const evr_result *result, double exposure, const RenderResult *rendered,
+static evr_figures *statistics(const evr_result *result, const RenderResult *rendered,
                                const Circumstances *circumstances, Error *error) {
     const Image *picture = &result->picture;
     const Request *request = &result->options->request;
@@ -73,7 +73,7 @@ static evr_figures *statistics(const evr_result *result, double exposure, const 
         figure_truth("biased", was_clamped || rendered->was_regularized || circumstances->was_denoised),
         figure_truth("interrupted", rendered->was_stopped),
         figure_count("frame", request->frame),
-        figure_number("exposure", exposure),
+        figure_number("exposure", result->exposure),
         figure_text("camera", result->has_camera ? camera_kind_name(camera->kind) : NULL),
         figure_list_if(result->has_camera, "camera_to_world", camera->camera_to_world, 16),
         figure_list_if(result->has_camera, "world_to_camera", camera->world_to_camera, 16),
@@ -90,15 +90,16 @@ bool result_cut_out(const evr_result *result, Image *cutout, Error *error) {
 }
 
 // The exposure is measured in between, where the picture has its alpha and no colour behind it.
-static bool add_background(evr_result *result, double *exposure, Error *error) {
+bool result_add_background(evr_result *result, Error *error) {
     const Request *request = &result->options->request;
     const Image *alpha = &result->layers[RESULT_ALPHA];
     Image cutout = {0};
     if (alpha->floats && !background_cut_out(&(Background){0}, alpha, &result->picture, &cutout, error)) {
         return false;
     }
-    *exposure = request->grade.is_automatic ? image_auto_exposure(alpha->floats ? &cutout : &result->picture)
-                                            : request->grade.exposure;
+    result->exposure = request->grade.is_automatic
+                           ? image_auto_exposure(alpha->floats ? &cutout : &result->picture)
+                           : request->grade.exposure;
     if (alpha->floats) {
         kept_images_drop(&result->kept, &result->picture);
         kept_images_drop(&result->kept, &result->layers[RESULT_NOISY]);
@@ -117,10 +118,6 @@ static bool add_background(evr_result *result, double *exposure, Error *error) {
 bool result_finish(evr_result *result, const RenderResult *rendered, const Circumstances *circumstances,
                    Error *error) {
     result->options->callbacks = (Callbacks){0};
-    double exposure;
-    if (!add_background(result, &exposure, error)) {
-        return false;
-    }
     kept_images_add(&result->kept, &result->picture);
     result->shown_picture = image_for_caller(&result->picture);
     for (ResultLayer layer = 0; layer < RESULT_LAYER_COUNT; layer++) {
@@ -131,7 +128,7 @@ bool result_finish(evr_result *result, const RenderResult *rendered, const Circu
         kept_images_add(&result->kept, &result->layers[layer]);
         result->shown_layers[layer] = image_for_caller(&result->layers[layer]);
     }
-    result->figures = statistics(result, exposure, rendered, circumstances, error);
+    result->figures = statistics(result, rendered, circumstances, error);
     return result->figures != NULL;
 }
 

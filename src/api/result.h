@@ -7,13 +7,15 @@
 
 struct evr_result {
     evr_options *options;             // of its making
-    Image picture;                    // from result_finish() on, with its background or its alpha
+    Image picture;                    // in the end, with its background or its alpha
     Image layers[RESULT_LAYER_COUNT]; // without pixels where there is none
     bool has_camera;                  // a merge has none
     Projection camera;
     KeptImages kept;
     Names inputs;   // the scene's files, which saving must not replace
     Labels objects; // if a layer has needed them
+
+    double exposure; // in stops, from result_add_background()
 
     // From result_finish():
     evr_image shown_picture;
@@ -36,7 +38,10 @@ typedef struct {
 // With no images yet, and with a copy of the options.
 evr_result *result_create(const evr_options *options, Error *error);
 
-// Once its images are there. It then forgets the callbacks, whose contexts it may outlive.
+// Once its images are there. It also settles the exposure.
+bool result_add_background(evr_result *result, Error *error);
+
+// After that. It then forgets the callbacks, whose contexts it may outlive.
 bool result_finish(evr_result *result, const RenderResult *rendered, const Circumstances *circumstances,
                    Error *error);
 

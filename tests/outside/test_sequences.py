@@ -181,3 +181,9 @@ def test_a_sequence_is_refused_if_its_folder_cannot_be_made_or_its_files_clash_t
     assert "cannot make the folder" in evenray(*command, scene / "r.png", status=2).stderr
     clashing = [tmp_path / "new/r.pfm", "--depth", tmp_path / "new/../new/r.pfm"]
     assert "two outputs" in evenray(*command, *clashing, status=2).stderr
+
+
+def test_the_late_exposure_that_is_told_is_the_one_that_is_used(scene, tmp_path):
+    dim = ["--environment-strength", 0.01, "--floor", "shadow", "--exposure", "auto", "--target-error", 0.1]
+    done = evenray("render", scene, *SMALL, *dim, "-o", tmp_path / "dim.png", "--stats", "-")
+    assert f"{json.loads(done.stdout)['exposure']:.1f}" in done.stderr.split("measured after sampling")[1]
