@@ -89,14 +89,49 @@ static void check_scene(const Scene *scene) {
     }
 }
 
-void fuzz_import(const char *path) {
-    Scene scene = scene_empty();
+static bool import_and_check(const char *path, Scene *scene) {
     Warnings warnings = {0};
     Error error = {0};
-    const bool imported = import_scene(path, NULL, &scene, &warnings, &error);
+    const bool imported = import_scene(path, NULL, scene, &warnings, &error);
     fuzz_check_outcome(imported, &error);
     if (imported) {
-        check_scene(&scene);
+        check_scene(scene);
+    }
+    return imported;
+}
+
+static void pose_and_check(Scene *scene, Moment moment) {
+    const Animation *animation = &scene->animation;
+    View view = scene->view;
+    Warnings warnings = {0};
+    Error error = {0};
+    bool has_moved;
+    const bool posed = animation->aim(animation->importer, moment, &view, &error) &&
+                       scene_pose(scene, moment, &has_moved, &warnings, &error);
+    fuzz_check_outcome(posed, &error);
+    if (posed) {
+        check_scene(scene);
+    }
+}
+
+// Sharp, blurred, and past its end. A moment that fails must not spoil the next.
+static void play_first_animation(const char *path) {
+    Scene scene = scene_empty();
+    scene.choices.wanted[OFFER_ANIMATION] = "0";
+    if (import_and_check(path, &scene)) {
+        const double seconds = scene.animation.seconds;
+        pose_and_check(&scene, (Moment){.time = 0.3 * seconds});
+        pose_and_check(&scene, (Moment){.time = 0.6 * seconds, .shutter = 0.1});
+        pose_and_check(&scene, (Moment){.time = seconds + 1});
     }
     scene_free(&scene);
+}
+
+void fuzz_import(const char *path) {
+    Scene scene = scene_empty();
+    const bool is_animated = import_and_check(path, &scene) && scene.offers.names[OFFER_ANIMATION].count > 0;
+    scene_free(&scene);
+    if (is_animated) {
+        play_first_animation(path);
+    }
 }

@@ -16,7 +16,8 @@ const char *fuzz_file(const char *name, const uint8_t *data, size_t size);
 // Aborts unless the call succeeded or said why not.
 void fuzz_check_outcome(bool succeeded, const Error *error);
 
-// Imports the file, and aborts if the scene has an index that names nothing.
+// Imports the file, and aborts if the scene has an index that names nothing. If it has animations, the first
+// is posed and checked too.
 void fuzz_import(const char *path);
 
 #endif

@@ -1,4 +1,4 @@
-// Fuzzes the glTF and GLB reader.
+// Fuzzes the glTF and GLB reader, and the player of its animations.
 #include "tests/fuzz/fuzzing.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
