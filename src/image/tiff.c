@@ -1,10 +1,13 @@
-// Reads the first picture of a TIFF file through libtiff.
+// Reads the first picture of a TIFF file through libtiff. That is loaded when it is needed, and not linked:
+// distributions build it with JBIG-KIT, which is under the GPL, and the wheel takes in all that we link.
 #include "base/memory.h"
 #include "image/formats.h"
 
 #ifdef WITH_TIFF
 
+#include <dlfcn.h>
 #include <math.h>
+#include <pthread.h>
 #include <string.h>
 #include <tiffio.h>
 
@@ -13,6 +16,55 @@ enum {
     // The library's own buffers hold a strip or a tile.
     BLOCK_BYTE_LIMIT = 1 << 30,
 };
+
+#define EACH_FUNCTION(DO)                 \
+    DO(ClientOpenExt);                    \
+    DO(Close);                            \
+    DO(ComputeStrip);                     \
+    DO(GetField);                         \
+    DO(GetFieldDefaulted);                \
+    DO(IsTiled);                          \
+    DO(OpenOptionsAlloc);                 \
+    DO(OpenOptionsFree);                  \
+    DO(OpenOptionsSetErrorHandlerExtR);   \
+    DO(OpenOptionsSetMaxSingleMemAlloc);  \
+    DO(OpenOptionsSetWarningHandlerExtR); \
+    DO(RGBAImageOK);                      \
+    DO(ReadEncodedStrip);                 \
+    DO(ReadRGBAImageOriented);            \
+    DO(ReadTile);                         \
+    DO(StripSize);                        \
+    DO(TileSize)
+
+#define DECLARE(name) __typeof__ (&TIFF##name)(name)
+#define FIND(name) is_whole &= (*(void **)&libtiff.name = dlsym(library, "TIFF" #name)) != NULL
+
+static struct {
+    EACH_FUNCTION(DECLARE);
+    bool is_loaded;
+} libtiff;
+
+// Its name from version 4.5 on.
+static const char LIBRARY_NAME[] = "libtiff.so.6";
+
+static void load_library(void) {
+    void *library = dlopen(LIBRARY_NAME, RTLD_NOW | RTLD_LOCAL);
+    if (library) {
+        bool is_whole = true;
+        EACH_FUNCTION(FIND);
+        libtiff.is_loaded = is_whole;
+    }
+}
+
+static bool need_library(Error *error) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_library);
+    return libtiff.is_loaded ||
+           FAIL_INPUT(error,
+                      "it is TIFF, which needs libtiff 4.5 or later (%s); install that, as with `apt install "
+                      "libtiff6`, or convert the image to PNG or EXR",
+                      LIBRARY_NAME);
+}
 
 typedef struct {
     const unsigned char *data;
@@ -81,23 +133,23 @@ static bool read_layout(TIFF *tiff, Layout *layout, Image *image, Error *error) 
     uint16_t planes = 0;
     uint16_t extra_count = 0;
     const uint16_t *extras = NULL;
-    TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &image->width);
-    TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &image->height);
-    TIFFGetFieldDefaulted(tiff, TIFFTAG_BITSPERSAMPLE, &layout->bits);
-    TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLESPERPIXEL, &layout->sample_count);
-    TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLEFORMAT, &layout->sample_format);
-    TIFFGetFieldDefaulted(tiff, TIFFTAG_PLANARCONFIG, &planes);
-    TIFFGetFieldDefaulted(tiff, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
-    if (!TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &layout->photometric)) {
+    libtiff.GetField(tiff, TIFFTAG_IMAGEWIDTH, &image->width);
+    libtiff.GetField(tiff, TIFFTAG_IMAGELENGTH, &image->height);
+    libtiff.GetFieldDefaulted(tiff, TIFFTAG_BITSPERSAMPLE, &layout->bits);
+    libtiff.GetFieldDefaulted(tiff, TIFFTAG_SAMPLESPERPIXEL, &layout->sample_count);
+    libtiff.GetFieldDefaulted(tiff, TIFFTAG_SAMPLEFORMAT, &layout->sample_format);
+    libtiff.GetFieldDefaulted(tiff, TIFFTAG_PLANARCONFIG, &planes);
+    libtiff.GetFieldDefaulted(tiff, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
+    if (!libtiff.GetField(tiff, TIFFTAG_PHOTOMETRIC, &layout->photometric)) {
         layout->photometric = layout->sample_count < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB;
     }
     layout->has_planes = planes == PLANARCONFIG_SEPARATE;
     layout->is_premultiplied = extra_count > 0 && extras[0] == EXTRASAMPLE_ASSOCALPHA;
-    if (TIFFIsTiled(tiff)) {
-        TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &layout->block_width);
-        TIFFGetField(tiff, TIFFTAG_TILELENGTH, &layout->block_height);
+    if (libtiff.IsTiled(tiff)) {
+        libtiff.GetField(tiff, TIFFTAG_TILEWIDTH, &layout->block_width);
+        libtiff.GetField(tiff, TIFFTAG_TILELENGTH, &layout->block_height);
     } else {
-        TIFFGetFieldDefaulted(tiff, TIFFTAG_ROWSPERSTRIP, &layout->block_height);
+        libtiff.GetFieldDefaulted(tiff, TIFFTAG_ROWSPERSTRIP, &layout->block_height);
         layout->block_width = image->width;
         layout->block_height = layout->block_height < image->height ? layout->block_height : image->height;
     }
@@ -164,8 +216,9 @@ static bool read_plane(TIFF *tiff, const Layout *layout, uint16_t plane, void *b
     for (uint32_t y = 0; y < image->height; y += layout->block_height) {
         for (uint32_t x = 0; x < image->width; x += layout->block_width) {
             const tmsize_t size =
-                TIFFIsTiled(tiff) ? TIFFReadTile(tiff, block, x, y, 0, plane)
-                                  : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, y, plane), block, -1);
+                libtiff.IsTiled(tiff)
+                    ? libtiff.ReadTile(tiff, block, x, y, 0, plane)
+                    : libtiff.ReadEncodedStrip(tiff, libtiff.ComputeStrip(tiff, y, plane), block, -1);
             if (size < 0) {
                 return false;
             }
@@ -182,7 +235,7 @@ static bool read_plain(TIFF *tiff, const Source *source, const Layout *layout, I
                           : !(image->floats = memory_allocate(count, sizeof(float), error))) {
         return false;
     }
-    const tmsize_t block_size = TIFFIsTiled(tiff) ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
+    const tmsize_t block_size = libtiff.IsTiled(tiff) ? libtiff.TileSize(tiff) : libtiff.StripSize(tiff);
     if (block_size <= 0) {
         return fail_to_decode(source, error);
     }
@@ -198,7 +251,7 @@ static bool read_plain(TIFF *tiff, const Source *source, const Layout *layout, I
 // Palettes, single bits, YCbCr and CMYK. The rows come as they are stored.
 static bool read_converted(TIFF *tiff, Source *source, uint16_t orientation, Image *image, Error *error) {
     char reason[1024];
-    if (!TIFFRGBAImageOK(tiff, reason)) {
+    if (!libtiff.RGBAImageOK(tiff, reason)) {
         return FAIL_INPUT(error, "this kind of TIFF is not supported (%s)", reason);
     }
     uint32_t *pixels = memory_allocate(image_pixel_count(image), sizeof *pixels, error);
@@ -208,7 +261,7 @@ static bool read_converted(TIFF *tiff, Source *source, uint16_t orientation, Ima
     if (!pixels) {
         return false;
     }
-    if (!TIFFReadRGBAImageOriented(tiff, image->width, image->height, pixels, orientation, true)) {
+    if (!libtiff.ReadRGBAImageOriented(tiff, image->width, image->height, pixels, orientation, true)) {
         return fail_to_decode(source, error);
     }
     for (size_t index = 0; index < image_pixel_count(image); index++) {
@@ -248,7 +301,7 @@ static ImageOrientation orientation_of(uint16_t tag) {
 static bool read_picture(TIFF *tiff, Source *source, Image *image, Error *error) {
     Layout layout = {0};
     uint16_t orientation = ORIENTATION_TOPLEFT;
-    TIFFGetField(tiff, TIFFTAG_ORIENTATION, &orientation);
+    libtiff.GetField(tiff, TIFFTAG_ORIENTATION, &orientation);
     if (!read_layout(tiff, &layout, image, error) ||
         !(is_plain(&layout) ? read_plain(tiff, source, &layout, image, error)
                             : read_converted(tiff, source, orientation, image, error))) {
@@ -261,24 +314,27 @@ static bool read_picture(TIFF *tiff, Source *source, Image *image, Error *error)
 }
 
 bool tiff_decode(const unsigned char *data, size_t size, Image *image, Error *error) {
+    if (!need_library(error)) {
+        return false;
+    }
     Source source = {.data = data, .size = size};
-    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
+    TIFFOpenOptions *options = libtiff.OpenOptionsAlloc();
     if (!options) {
         return FAIL_SYSTEM(error, "out of memory");
     }
-    TIFFOpenOptionsSetErrorHandlerExtR(options, note_complaint, &source);
-    TIFFOpenOptionsSetWarningHandlerExtR(options, note_complaint, NULL);
-    TIFFOpenOptionsSetMaxSingleMemAlloc(options, BLOCK_BYTE_LIMIT);
+    libtiff.OpenOptionsSetErrorHandlerExtR(options, note_complaint, &source);
+    libtiff.OpenOptionsSetWarningHandlerExtR(options, note_complaint, NULL);
+    libtiff.OpenOptionsSetMaxSingleMemAlloc(options, BLOCK_BYTE_LIMIT);
     // It is opened for reading, so the function that stands in for writing is never called.
-    TIFF *tiff = TIFFClientOpenExt("TIFF", "rm", &source, source_read, source_read, source_seek, source_close,
-                                   source_size, NULL, NULL, options);
-    TIFFOpenOptionsFree(options);
+    TIFF *tiff = libtiff.ClientOpenExt("TIFF", "rm", &source, source_read, source_read, source_seek,
+                                       source_close, source_size, NULL, NULL, options);
+    libtiff.OpenOptionsFree(options);
     if (!tiff) {
         return fail_to_decode(&source, error);
     }
     const bool done = source.ran_out ? FAIL_INPUT(error, "the file is cut short")
                                      : read_picture(tiff, &source, image, error);
-    TIFFClose(tiff);
+    libtiff.Close(tiff);
     return done;
 }
 

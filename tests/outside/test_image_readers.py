@@ -69,3 +69,11 @@ def test_diff_sees_alpha_behind_any_colour(tmp_path, colour, alpha, rmse):
     Image.new("RGB", (9, 9), (colour,) * 3).save(tmp_path / "a.png")
     Image.new("LA", (9, 9), (colour, alpha)).save(tmp_path / "b.png")
     assert diff(tmp_path / "a.png", tmp_path / "b.png", "--crop", "1,2,5,5")["rmse"] == pytest.approx(rmse, abs=1e-5)
+
+
+def test_without_libtiff_the_refusal_says_how_to_get_it(tmp_path, monkeypatch):
+    tifffile.imwrite(tmp_path / "a.tif", PIXELS, photometric="rgb")
+    # The loader finds this first, and gives up. So the command would not even start if it linked the library.
+    (tmp_path / "libtiff.so.6").write_bytes(b"")
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path))
+    assert "libtiff6" in evenray("convert", tmp_path / "a.tif", "-o", tmp_path / "a.pfm", status=2).stderr

@@ -56,6 +56,7 @@ def test_one_small_wheel_serves_every_python_and_has_its_licences(wheel):
     assert wheel.stat().st_size < 60e6
     names = zipfile.ZipFile(wheel).namelist()
     assert {"evenray/py.typed", "evenray/include/evenray/sampler.h", "evenray/_usd/stage.py"} <= set(names)
+    assert [name for name in names if "libtiff" in name or "libjbig" in name] == []
     licences = " ".join(name for name in names if "/licenses/" in name).lower()
     assert [
         word for word in ("embree", "openexr", "tbb", "imath", "stb", "cglm", "dejavu", "apache") if word not in licences
