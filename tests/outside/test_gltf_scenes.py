@@ -189,6 +189,7 @@ def test_an_orthographic_camera_has_its_half_sizes(tmp_path):
     [
         (["extensionsRequired"], ["ACME_mesh_packing"], "requires the extension ACME_mesh_packing"),
         (["asset", "version"], "1.0", "only glTF 2.0"),
+        (["asset", "version"], 1, "only glTF 2.0"),
         (["scenes"], [{"nodes": [0, 0]}], "nodes[0]: it is its own ancestor, or has two parents"),
         (["nodes", 0, "mesh"], 7, 'nodes[0]: "mesh" names meshes[7], but there are 1'),
         (["nodes", 0, "translation"], [1, 2], '"translation" must have 3 numbers'),
@@ -214,3 +215,50 @@ def test_a_missing_or_cut_file_is_named(tmp_path):
         path = kite_model().write(tmp_path / name)
         path.write_bytes(path.read_bytes()[:-9])
         assert words in evenray("info", path, status=2).stderr
+
+
+def ignored_planes(path, lens, *placements):
+    """Of a camera at the origin that looks along -z, with a square at each placement."""
+    model = Model()
+    square = model.square(matte())
+    for placement in placements:
+        model.add("nodes", mesh=square, **placement)
+    kind = "orthographic" if "xmag" in lens else "perspective"
+    model.add("nodes", camera=model.add("cameras", type=kind, **{kind: lens}))
+    warnings = " ".join(info(model.write(path))["warnings"])
+    return [plane for plane in ("znear", "zfar") if plane in warnings]
+
+
+@pytest.mark.parametrize("lens", [{"yfov": 0.8}, {"xmag": 2, "ymag": 1}])
+@pytest.mark.parametrize(
+    ("place", "planes"),
+    [
+        ([0, 0, -0.5], ["znear"]),
+        ([0, 0, -0.99], []),
+        ([0, 0, -101], []),
+        ([0, 0, -150], ["zfar"]),
+        ([0, 0, 0.5], []),
+        ([0, 3, -0.5], []),
+        ([400, 0, -150], []),
+    ],
+)
+def test_a_clipping_plane_gets_a_warning_only_if_it_would_cut_the_view(tmp_path, lens, place, planes):
+    lens = {**lens, "znear": 1, "zfar": 100}
+    assert ignored_planes(tmp_path / "alone.glb", lens, {"translation": place}) == planes
+    assert ignored_planes(tmp_path / "instances.glb", lens, {"translation": [0, 0, -9]}, {"translation": place}) == planes
+
+
+def test_a_camera_in_a_room_gets_no_warning_until_the_floor_passes_its_far_plane(tmp_path):
+    def floor_and_ceiling(size):
+        return [{"translation": [0, y, 0], "rotation": turn([1, 0, 0], -90), "scale": [size] * 3} for y in (-1, 1)]
+
+    lens = {"yfov": 0.8, "znear": 0.1, "zfar": 100}
+    assert ignored_planes(tmp_path / "room.glb", lens, *floor_and_ceiling(50)) == []
+    assert ignored_planes(tmp_path / "plain.glb", lens, *floor_and_ceiling(500)) == ["zfar"]
+    assert ignored_planes(tmp_path / "endless.glb", {"yfov": 0.8, "znear": 0.1}, *floor_and_ceiling(500)) == []
+
+
+def test_a_glb_of_version_1_is_named_as_that_though_its_length_is_wrong(tmp_path):
+    path = tmp_path / "old.glb"
+    path.write_bytes(b"glTF" + np.array([1, 99, 2, 0], "<u4").tobytes() + b"{}")
+    assert "GLB version 1" in evenray("info", path, status=2).stderr
