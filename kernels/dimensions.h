@@ -21,6 +21,8 @@ enum {
     DIMENSIONS_PER_BOUNCE = 4,
     DIMENSION_TIME = 1 << 19, // beyond the deepest path's pairs
     DIMENSION_EMISSION = DIMENSION_TIME + 8,
+    DIMENSION_BAND = DIMENSION_TIME + 16,
+    DIMENSION_EMERGENCE = DIMENSION_TIME + 24, // added to a bounce's, where its path comes out of a solid
 };
 
 // The first of its two pairs. `depth` counts the bounces before this one.

@@ -103,16 +103,19 @@ typedef struct {
     Vec2 first, second;
 } Draws;
 
-// From one of the public header's samplers, with a constant `kind`. `dimension` is even, here and below.
-// Saying so with a mask lets the compiler share the work of a pair.
-KERNEL Draws header_draws(uint32_t kind, const SamplerSetup *setup, SampleAddress sample,
-                          uint32_t dimension) {
-    const evr_sampler stream =
-        evr_sampler_make_kind(kind, sample.x, sample.y, setup->frame, sample.index, setup->seed);
+// `dimension` is even, here and below. Saying so with a mask lets the compiler share the work of a pair.
+KERNEL Draws stream_draws(evr_sampler stream, uint32_t dimension) {
     const evr_float2 first = evr_sample_2d(stream, dimension & ~1U);
     const evr_float2 second = evr_sample_2d(stream, (dimension + 2) & ~1U);
     const Draws draws = {{first.x, first.y}, {second.x, second.y}};
     return draws;
+}
+
+// From one of the public header's samplers, with a constant `kind`.
+KERNEL Draws header_draws(uint32_t kind, const SamplerSetup *setup, SampleAddress sample,
+                          uint32_t dimension) {
+    return stream_draws(
+        evr_sampler_make_kind(kind, sample.x, sample.y, setup->frame, sample.index, setup->seed), dimension);
 }
 
 KERNEL Draws drawn_draws(const SampleTable *table, uint32_t slot) {

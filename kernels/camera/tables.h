@@ -43,6 +43,40 @@ typedef struct {
     FilterPart positive, negative;
 } PixelFilter;
 
+// A sphere, or the stop if its radius is 0. Lengths are in millimetres, here and below.
+typedef struct {
+    ALIGNED(16) float radius; // positive if it bulges towards the scene
+    float height;             // of its vertex, in front of the rearmost one
+    float index_ratio;        // that in front of it over that behind it
+    float half_diameter;
+} LensSurface;
+
+typedef struct {
+    const LensSurface *surfaces; // from the rear
+    const float *aperture;       // factors on the weight, over the square around the stop, from the top
+    uint32_t surface_count;
+    uint32_t aperture_width, aperture_height; // 0 for a plain round stop
+} LensTables;
+
+enum {
+    PUPIL_RINGS = 32
+};
+
+// On the plane of the rear vertex, it holds all rays that get through from a ring of the film. x runs
+// outwards.
+typedef struct {
+    float low_x, high_x, half_height;
+} PupilBox;
+
+// How a lens of several surfaces is set.
+typedef struct {
+    float focal_length;  // 0 for a camera that has none
+    float film_distance; // behind the rear vertex
+    float stop_radius;
+    float rings_per_millimetre;
+    PupilBox pupils[PUPIL_RINGS];
+} LensSetting;
+
 // A plain value with no pointers, which travels with each pass.
 typedef struct {
     CameraKind kind;
@@ -63,6 +97,7 @@ typedef struct {
 
     Motion motion;
     PixelFilter filter;
+    LensSetting lens;
 } Camera;
 
 #endif

@@ -14,7 +14,7 @@ KERNEL float alpha_at(const SceneTables *scene, const Mesh *mesh, const Ray *ray
         return mesh->alpha.value;
     }
     if (has_halo || texture_needs_graph(&scene->textures, mesh->alpha.texture) ||
-        (mesh->flags & (MESH_QUADRIC | MESH_FLAT_STRIP | MESH_ROUND_STRIP))) {
+        (mesh->flags & MESH_LACKS_TRIANGLES)) {
         const Surface surface = surface_at(geometry, ray, hit);
         const float alpha = float_slot_value(scene, mesh->alpha, &surface);
         const float cosine = fabsf(dot(surface.shading_normal, ray->direction)) / length(ray->direction);
@@ -43,8 +43,33 @@ KERNEL_RARE bool alpha_keeps(const SceneTables *scene, const Ray *ray, Hit hit, 
     return unit_float(hash_pair(hash_for(ray->hash, HASH_FOR_ALPHA), place)) < alpha;
 }
 
-// `ray` is in world space. The hit's distance is NaN if there is none within its reach.
+// `ray` is in world space, here and below. The hit's distance is NaN if there is none within its reach.
+KERNEL Hit curve_hit(const SceneTables *scene, const Ray *ray, uint32_t primitive, uint32_t instance) {
+    const GeometryTables *geometry = &scene->geometry;
+    const Primitive piece = geometry->primitives[primitive];
+    const Ray local = ray_in_instance(geometry, instance, ray);
+    const bool has_alpha = geometry->meshes[piece.mesh].flags & MESH_HAS_ALPHA;
+    Hit hit = hit_nothing(0);
+    for (uint32_t attempt = 0; attempt < 3; attempt++) {
+        hit = curve_intersect(geometry->curves, piece, local.origin, local.direction, hit.distance);
+        hit.primitive = primitive;
+        hit.instance = instance;
+        if (!(hit.distance <= ray->reach && hit.distance < INFINITY)) {
+            break;
+        }
+        if (!has_alpha || alpha_keeps(scene, ray, hit, attempt)) {
+            return hit;
+        }
+    }
+    hit.distance = NAN;
+    return hit;
+}
+
+// Or a piece of a curve.
 KERNEL Hit quadric_hit(const SceneTables *scene, const Ray *ray, uint32_t primitive, uint32_t instance) {
+    if (primitive_is_curve(&scene->geometry, primitive)) {
+        return curve_hit(scene, ray, primitive, instance);
+    }
     const Quadric *quadric = primitive_quadric(&scene->geometry, primitive);
     const Ray local = ray_in_instance(&scene->geometry, instance, ray);
     Hit hit = {0, {0, 0}, primitive, instance};

@@ -20,7 +20,7 @@ typedef struct {
 
 KERNEL_RARE Bulge surface_bulge(const GeometryTables *geometry, Surface surface) {
     Bulge bulge = {0, surface.geometric_normal};
-    if (primitive_is_quadric(geometry, surface.hit.primitive)) {
+    if (geometry->meshes[surface.mesh].flags & MESH_LACKS_TRIANGLES) {
         return bulge;
     }
     const Primitive triangle = geometry->primitives[surface.hit.primitive];

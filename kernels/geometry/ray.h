@@ -29,7 +29,8 @@ KERNEL Ray ray_normalized(Ray ray) {
 
 typedef struct {
     float distance;
-    Vec2 weights;       // of a triangle's second and third corners; for a quadric, x is the distance again
+    Vec2 weights;       // of a triangle's second and third corners; for a quadric, x is the distance again;
+                        // for a curve, u and v
     uint32_t primitive; // NONE for a miss
     uint32_t instance;  // or NONE
 } Hit;

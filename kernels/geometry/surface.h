@@ -2,9 +2,9 @@
 #ifndef KERNELS_GEOMETRY_SURFACE_H
 #define KERNELS_GEOMETRY_SURFACE_H
 
+#include "kernels/geometry/curve.h"
 #include "kernels/geometry/motion.h"
 #include "kernels/geometry/quadric.h"
-#include "kernels/geometry/strip.h"
 #include "kernels/geometry/triangle.h"
 
 KERNEL_RARE Placement moving_placement(const Motion *motion, float time) {
@@ -137,6 +137,14 @@ KERNEL bool primitive_is_quadric(const GeometryTables *geometry, uint32_t primit
            (geometry->meshes[geometry->primitives[primitive].mesh].flags & MESH_QUADRIC);
 }
 
+KERNEL bool primitive_is_curve(const GeometryTables *geometry, uint32_t primitive) {
+    return HAS(FEATURE_CURVES) && (geometry->meshes[geometry->primitives[primitive].mesh].flags & MESH_CURVE);
+}
+
+KERNEL const CurveSegment *primitive_curve(const GeometryTables *geometry, uint32_t primitive) {
+    return &geometry->curves[geometry->primitives[primitive].corners[0]];
+}
+
 KERNEL const Quadric *primitive_quadric(const GeometryTables *geometry, uint32_t primitive) {
     return &geometry->quadrics[geometry->primitives[primitive].corners[0]];
 }
@@ -149,12 +157,13 @@ KERNEL Surface surface_at(const GeometryTables *geometry, const Ray *ray, Hit hi
         const Vec3 point = add_scaled(local.origin, local.direction, hit.weights.x);
         const Transform *to_quadric = &primitive_quadric(geometry, hit.primitive)->placement.from_world;
         surface = surface_of_quadric(geometry, hit.primitive, transform_point(to_quadric, point));
+    } else if (primitive_is_curve(geometry, hit.primitive)) {
+        const uint32_t mesh = geometry->primitives[hit.primitive].mesh;
+        surface = surface_of_curve(primitive_curve(geometry, hit.primitive), geometry->meshes[mesh].flags,
+                                   hit.weights, ray_in_instance(geometry, hit.instance, ray).direction);
+        surface.mesh = mesh;
     } else {
         surface = surface_of_triangle(geometry, hit.primitive, hit.weights);
-    }
-    if (HAS(FEATURE_CURVES) && geometry->meshes[surface.mesh].flags & (MESH_FLAT_STRIP | MESH_ROUND_STRIP)) {
-        const Ray local = ray_in_instance(geometry, hit.instance, ray);
-        surface = surface_on_strip(geometry, surface, local.direction);
     }
     if (is_instanced) {
         const Placement placement = instance_placement(geometry, hit.instance, ray->time);
@@ -228,6 +237,9 @@ KERNEL SurfaceTangents surface_tangents(const GeometryTables *geometry, const Su
             is_instanced ? transform_point(&placement.from_world, surface->position) : surface->position;
         tangents = quadric_tangents(quadric, transform_point(&quadric->placement.from_world, point));
         tangents_place(&tangents, &quadric->placement);
+    } else if (primitive_is_curve(geometry, hit->primitive)) {
+        tangents = curve_tangents(primitive_curve(geometry, hit->primitive), hit->weights.x,
+                                  transform_normal(&placement.to_world, surface->geometric_normal));
     } else {
         tangents = triangle_tangents(geometry, hit->primitive, hit->weights);
     }

@@ -14,6 +14,7 @@ typedef struct {
 } Vertex;
 
 // A triangle, or in a mesh with MESH_QUADRIC the quadric corners[0], whose colour is vertex corners[1]'s.
+// With MESH_CURVE it is piece corners[1], of corners[2] equal ones, of the segment corners[0].
 typedef struct {
     ALIGNED(16) uint32_t corners[3];
     uint32_t mesh;
@@ -25,7 +26,7 @@ enum {
     MESH_FLIPPED = 1 << 2, // the outside is opposite to what the winding, or the quadric, says
     MESH_QUADRIC = 1 << 3,
     MESH_HAS_ALPHA = 1 << 4,
-    MESH_FLAT_STRIP = 1 << 5, // a tube that is shaded as one of pbrt's curves: see strip.h
+    MESH_FLAT_STRIP = 1 << 5, // see curve.h
     MESH_ROUND_STRIP = 1 << 6,
     MESH_HAS_TANGENTS = 1 << 7,
     MESH_HAS_VERTEX_ALPHA = 1 << 8,
@@ -34,6 +35,9 @@ enum {
     MESH_HIDES_BACK = 1 << 9, // and its outside goes by its winding, whatever its normals say
     MESH_IS_UNLIT = 1 << 10,  // it shows its colour
     MESH_HAS_HALO = 1 << 11,  // its alpha holds head on, and rises to 1 edge on
+
+    MESH_CURVE = MESH_FLAT_STRIP | MESH_ROUND_STRIP,
+    MESH_LACKS_TRIANGLES = MESH_QUADRIC | MESH_CURVE,
 };
 
 // The object of everything that is not instanced.
@@ -82,7 +86,8 @@ enum {
     ROUTE_IS_BLACK = 1 << 19,
     ROUTE_SHOWS_SHADOWS = 1 << 20, // to the camera, and nothing else
     ROUTE_IS_PANE = 1 << 21,
-    ROUTE_NESTS = 1 << 22, // a solid that may lie in another
+    ROUTE_NESTS = 1 << 22,        // a solid that may lie in another
+    ROUTE_HAS_NO_RIVAL = 1 << 23, // light paths end at it
 };
 
 // What a path needs to know of a mesh before it looks at the surface, in one 16-byte load.
@@ -107,6 +112,18 @@ typedef struct {
     float sweep;     // around z, in whole turns
     Placement placement;
 } Quadric;
+
+// A cubic Bezier curve, in four 16-byte loads.
+typedef struct {
+    ALIGNED(16) Vec3 start;
+    float start_radius;
+    Vec3 after_start;
+    float handedness; // -1 under a mirror, which reverses v
+    Vec3 before_end;
+    uint32_t stretches; // equal ones, each so straight that no ray passes it twice
+    Vec3 end;
+    float end_radius;
+} CurveSegment;
 
 // A transform split as translation x rotation x stretch, the form in which it is interpolated.
 typedef struct {
@@ -150,7 +167,7 @@ enum {
 typedef enum {
     LEAF_TRIANGLE,
     LEAF_MASKED_TRIANGLE, // has alpha
-    LEAF_QUADRIC,
+    LEAF_QUADRIC,         // or a piece of a curve
     LEAF_INSTANCE,
 } LeafKind;
 
@@ -172,6 +189,7 @@ typedef struct {
     const Mesh *meshes;
     const Route *routes; // one for each mesh
     const Quadric *quadrics;
+    const CurveSegment *curves;
     const Instance *instances;
     const Motion *motions;
     const WideNode *nodes; // the world's root is the first

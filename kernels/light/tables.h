@@ -28,6 +28,7 @@ enum {
     LIGHT_TWO_SIDED = 1 << 0,
     LIGHT_VARIES = 1 << 1,    // has a texture, alpha, or vertex normals on both sides
     LIGHT_INVISIBLE = 1 << 2, // no ray can hit it
+    LIGHT_SPECTRUM_SHIFT = 3, // the bits above hold the number of its spectrum
 };
 
 // A light with a position. Each emitting primitive has one, and so a rectangle has two that are alike.
@@ -110,6 +111,7 @@ typedef struct {
         share; // of the light samples, relative to the other shares; 0 leaves a sky to the materials' samples
     bool has_portal;
     Vec3 color;
+    uint32_t spectrum;
     Vec3 direction; // towards a sun
     Frame frame;    // a sky's axes
     LightImage image;
@@ -129,6 +131,7 @@ typedef struct {
     uint32_t far_count;
     uint32_t local_count;
     uint32_t leaf_count;
+    Flag has_sky_spectra;
     float local_share; // of the light samples, beside each FarLight.share; 0 if the tree has no leaf
 } LightTables;
 

@@ -89,7 +89,7 @@ KERNEL MaterialQuery bsdf_query(const SceneTables *scene, const Finish *finish, 
                                 Vec3 local_outgoing, Flag is_inside, uint32_t hash) {
     const MaterialQuery query = {
         scene,          &scene->materials.materials[finish->material],       *surface, local_outgoing,
-        is_inside != 0, (finish->record.flags & RECORD_IS_REGULARIZED) != 0, hash};
+        is_inside != 0, (finish->record.flags & RECORD_IS_REGULARIZED) != 0, hash,     finish->band};
     return query;
 }
 

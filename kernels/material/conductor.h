@@ -27,8 +27,8 @@ KERNEL BasicLobes conductor_lobes(Vec3 eta, Vec3 k, Vec2 alpha) {
 KERNEL BasicLobes conductor_at(const MaterialQuery *query, float outer_index) {
     const Material *material = query->material;
     const bool by_color = material->is_given_by_color;
-    const Vec3 eta = by_color ? splat(1) : query_color(query, material->eta);
-    const Vec3 given = query_color(query, by_color ? material->color : material->k);
+    const Vec3 eta = by_color ? splat(1) : query_amount(query, material->eta);
+    const Vec3 given = query_spectrum(query, by_color ? material->color : material->k, !by_color);
     const Vec3 k = by_color ? conductor_k_from_reflectance(given) : given;
     return conductor_lobes(conductor_usable_index(scaled(eta, 1 / outer_index)),
                            conductor_usable_index(scaled(k, 1 / outer_index)),

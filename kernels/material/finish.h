@@ -5,6 +5,7 @@
 #include "kernels/material/coated_diffuse.h"
 #include "kernels/material/conductor.h"
 #include "kernels/material/principled.h"
+#include "kernels/material/subsurface.h"
 #include "kernels/texture/bump.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     // These are set only for glTF's material.
     PrincipledRecord principled;
     Vec3 coat_normal; // or zero, for the shading normal
+    Band band;
 } Finish;
 
 KERNEL Flag record_is_rare(const MaterialRecord *record) {
@@ -62,9 +64,29 @@ KERNEL uint32_t material_choose_part(const SceneTables *scene, uint32_t material
     return material;
 }
 
+// What a record holds as colours, beside its main one.
+KERNEL void finish_take_band(const SceneTables *scene, Finish *finish) {
+    MaterialRecord *record = &finish->record;
+    const bool is_principled = record_is_principled(record);
+    if (is_principled) {
+        finish->principled.sheen =
+            reflectance_spectrum(&scene->spectra, finish->principled.sheen, finish->band);
+    }
+    record->eta = uplifted(&scene->spectra, record->eta,
+                           is_principled ? largest_component(record->eta) : 0.5F, finish->band);
+    if (record->flags & RECORD_DISPERSES) {
+        const Material *material = &scene->materials.materials[finish->material];
+        record->eta = splat(usable_index(material_index(scene, material, material->index, finish->band)));
+    }
+}
+
 KERNEL void finish_read_color(const SceneTables *scene, const Surface *surface, Finish *finish) {
     MaterialRecord *record = &finish->record;
-    record->color.value = color_slot_value(scene, record->color, surface);
+    const bool is_k = record->kind == MATERIAL_CONDUCTOR && !(record->flags & RECORD_COLOR_GIVES_K);
+    record->color.value = color_slot_spectrum(scene, record->color, surface, finish->band, is_k);
+    if (band_is_spectral(finish->band)) {
+        finish_take_band(scene, finish);
+    }
     if (HAS(FEATURE_IMAGE_TEXTURES) && (record->flags & RECORD_COLOR_GIVES_K)) {
         record->color.value = conductor_k_from_reflectance(record->color.value);
     }
@@ -75,6 +97,8 @@ KERNEL void finish_read_all(const MaterialQuery *query, Finish *finish) {
         principled_read(query, &finish->record, &finish->principled);
     } else if (finish->record.kind == MATERIAL_CONDUCTOR) {
         conductor_read(query, &finish->record);
+    } else if (record_has_subsurface(&finish->record)) {
+        subsurface_read_boundary(query, &finish->record);
     } else {
         coated_diffuse_read(query, &finish->record);
     }
@@ -89,7 +113,8 @@ KERNEL void finish_immerse(const SceneTables *scene, const Surface *surface, flo
     }
     const float index = rest->solid_index / outer_index;
     const bool is_unseen = fabsf(index - 1) < 0.5F * (LEAST_SOLID_INDEX - 1);
-    const Vec3 tint = color_slot_value(scene, scene->materials.materials[finish->material].specular, surface);
+    const Vec3 tint = any_slot_spectrum(scene, scene->materials.materials[finish->material].specular,
+                                        *surface, finish->band, false);
     finish->record.eta = clamp_each(scaled(tint, fresnel_head_on(index, 0)), 0, 1);
     finish->record.alpha = is_unseen ? make_vec2(0, 0) : finish->record.alpha;
     rest->specular_weight = is_unseen ? 0 : rest->specular_weight;
@@ -140,16 +165,17 @@ KERNEL void finish_apply_maps(const SceneTables *scene, const Camera *camera, Su
 
 // Before its maps. `hash` is the path's.
 KERNEL Finish finish_at(const SceneTables *scene, uint32_t material, const Surface *surface, bool regularize,
-                        uint32_t hash) {
+                        uint32_t hash, Band band) {
     Finish finish;
     memset(&finish, 0, sizeof finish);
+    finish.band = band;
     finish.material =
         HAS(FEATURE_VARYING_MATERIALS) ? material_choose_part(scene, material, surface, hash) : material;
     finish.record = scene->materials.records[finish.material];
     if (HAS(FEATURE_VARYING_MATERIALS) && (finish.record.flags & RECORD_VARIES)) {
         const MaterialQuery query = {
-            scene, &scene->materials.materials[finish.material], *surface, {0, 0, 1}, false, regularize,
-            hash};
+            scene, &scene->materials.materials[finish.material], *surface, {0, 0, 1}, false, regularize, hash,
+            band};
         finish_read_all(&query, &finish);
     } else {
         if (record_is_principled(&finish.record)) {

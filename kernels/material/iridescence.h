@@ -10,8 +10,9 @@
 
 typedef struct {
     float weight;
-    float index;     // at least 1
-    float thickness; // in nanometres
+    float index;      // at least 1
+    float thickness;  // in nanometres
+    Vec3 wavelengths; // likewise; zero for RGB
 } Film;
 
 // The Fourier transform of one of the paper's Gaussian fits to the eye's response over wave numbers. `phase`
@@ -33,6 +34,16 @@ KERNEL Vec3 film_fringe(float difference) {
     return make_vec3(dot(xyz, make_vec3(3.2404542F, -1.5371385F, -0.4985314F)),
                      dot(xyz, make_vec3(-0.9692660F, 1.8760108F, 0.0415560F)),
                      dot(xyz, make_vec3(0.0556434F, -0.2040259F, 1.0572252F)));
+}
+
+KERNEL Spectrum film_fringe_in_band(const Film *film, float difference) {
+    const Vec3 waves = film->wavelengths;
+    if (!HAS(FEATURE_SPECTRA) || is_zero(waves)) {
+        return film_fringe(difference);
+    }
+    return make_vec3(cosine_of_half_turns(2 * difference / waves.x),
+                     cosine_of_half_turns(2 * difference / waves.y),
+                     cosine_of_half_turns(2 * difference / waves.z));
 }
 
 // What a film is like from one direction.
@@ -66,8 +77,8 @@ KERNEL_RARE Vec3 film_reflectance(Film film, Vec3 head_on, float cosine) {
     view.inner_cosine = safe_sqrt(refracted_cosine_squared(cosine, film.index));
     view.top_reflectance = fresnel_schlick(cosine, splat(fresnel_head_on(film.index, 0))).x;
     const float difference = 2 * film.index * film.thickness * view.inner_cosine;
-    view.fringes[0] = film_fringe(difference);
-    view.fringes[1] = film_fringe(2 * difference);
+    view.fringes[0] = film_fringe_in_band(&film, difference);
+    view.fringes[1] = film_fringe_in_band(&film, 2 * difference);
     return make_vec3(film_channel(&view, head_on.x, 0), film_channel(&view, head_on.y, 1),
                      film_channel(&view, head_on.z, 2));
 }

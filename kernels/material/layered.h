@@ -39,7 +39,7 @@ KERNEL Layered layered_at(const MaterialQuery *query) {
     const Material *material = query->material;
     const Coat *coat = &material->coat;
     Layered layers;
-    layers.index = usable_index(coat->index);
+    layers.index = usable_index(query_index(query, coat->index));
     layers.base = material->kind == MATERIAL_COATED_CONDUCTOR
                       ? conductor_at(query, layers.index)
                       : diffuse_lobes(query_color(query, material->color));
@@ -87,9 +87,9 @@ typedef struct {
     float depth;   // below the coat
     float density; // with which `direction` was drawn; infinite if by a specular lobe
     RandomStream stream;
-} Walk;
+} CoatWalk;
 
-KERNEL bool walk_goes_on(Walk *walk, uint32_t step) {
+KERNEL bool coat_walk_goes_on(CoatWalk *walk, uint32_t step) {
     const uint32_t first_roulette_step = 4;
     const float roulette_weight = 0.25F;
     const float survival = largest_component(walk->weight) / roulette_weight;
@@ -102,7 +102,7 @@ KERNEL bool walk_goes_on(Walk *walk, uint32_t step) {
     return survival > 0 && fabsf(walk->direction.z) >= LEAST_COSINE;
 }
 
-KERNEL WalkPlace walk_travel(const Layered *layers, Walk *walk) {
+KERNEL WalkPlace coat_walk_travel(const Layered *layers, CoatWalk *walk) {
     if (is_zero(layers->albedo)) {
         walk->weight = scaled(walk->weight, expf(-layers->thickness / fabsf(walk->direction.z)));
     } else {
@@ -118,7 +118,7 @@ KERNEL WalkPlace walk_travel(const Layered *layers, Walk *walk) {
 }
 
 // At the base or in the slab.
-KERNEL void walk_scatter(const Layered *layers, WalkPlace place, Vec2 sample, Walk *walk) {
+KERNEL void coat_walk_scatter(const Layered *layers, WalkPlace place, Vec2 sample, CoatWalk *walk) {
     const Vec3 back = negated(walk->direction);
     if (place == WALK_IN_SLAB) {
         walk->direction = phase_sample(layers->asymmetry, back, sample);
@@ -132,7 +132,7 @@ KERNEL void walk_scatter(const Layered *layers, WalkPlace place, Vec2 sample, Wa
 }
 
 // Veach's power heuristic, for densities that may be infinite or zero.
-KERNEL float walk_mis_weight(float density, float other) {
+KERNEL float coat_walk_mis_weight(float density, float other) {
     if (density == INFINITY) {
         return 1;
     }
@@ -141,7 +141,8 @@ KERNEL float walk_mis_weight(float density, float other) {
 }
 
 // Joins a vertex at the base or in the slab to `light`, a direction refracted in from the light's side.
-KERNEL Vec3 walk_join_inside(const Layered *layers, WalkPlace place, const Walk *walk, const Turn *light) {
+KERNEL Vec3 coat_walk_join_inside(const Layered *layers, WalkPlace place, const CoatWalk *walk,
+                                  const Turn *light) {
     if (!(light->weight > 0)) {
         return splat(0);
     }
@@ -152,21 +153,21 @@ KERNEL Vec3 walk_join_inside(const Layered *layers, WalkPlace place, const Walk 
                                                    : uncoated_evaluate(layers->base, back, up);
     const float arriving = light->weight * expf(-walk->depth / up.z) / up.z;
     return scaled(multiply(walk->weight, vertex.value),
-                  arriving * walk_mis_weight(light->density, vertex.density));
+                  arriving * coat_walk_mis_weight(light->density, vertex.density));
 }
 
 // Joins a walk that has reached a rough coat to `incoming`, by reciprocity from the light's side.
-KERNEL Vec3 walk_join_through_coat(const Layered *layers, const Walk *walk, Vec3 incoming) {
+KERNEL Vec3 coat_walk_join_through_coat(const Layered *layers, const CoatWalk *walk, Vec3 incoming) {
     const Vec3 down = negated(walk->direction);
     const Vec3 normal = microfacet_normal_between(incoming, down, layers->index);
     const MicrofacetPath path = microfacet_path(layers->alpha, incoming, down, normal, layers->index);
     const float passed = 1 - fresnel_dielectric(clamp(dot(incoming, normal), 0, 1), layers->index);
     const float arriving = path.density * path.unshadowed * passed / walk->direction.z;
-    return scaled(walk->weight, arriving * walk_mis_weight(walk->density, path.density));
+    return scaled(walk->weight, arriving * coat_walk_mis_weight(walk->density, path.density));
 }
 
 // The underside of the coat is a boundary like any other when seen upside down.
-KERNEL Vec3 walk_view_of_coat(const Walk *walk) {
+KERNEL Vec3 coat_walk_view_of_coat(const CoatWalk *walk) {
     return mirror_direction(walk->direction);
 }
 
@@ -177,22 +178,22 @@ KERNEL Vec3 layered_inner_value(const Layered *layers, Vec3 outgoing, Vec3 incom
         dielectric_turn(layers->alpha, layers->index, outgoing, random_next_pair(&stream), true);
     const Turn light =
         dielectric_turn(layers->alpha, layers->index, incoming, random_next_pair(&stream), true);
-    Walk walk = {view.direction, splat(view.weight), 0, view.density, stream};
+    CoatWalk walk = {view.direction, splat(view.weight), 0, view.density, stream};
     Vec3 sum = splat(0);
-    for (uint32_t step = 0; step < layers->step_limit && walk_goes_on(&walk, step); step++) {
-        const WalkPlace place = walk_travel(layers, &walk);
+    for (uint32_t step = 0; step < layers->step_limit && coat_walk_goes_on(&walk, step); step++) {
+        const WalkPlace place = coat_walk_travel(layers, &walk);
         const Vec2 sample = random_next_pair(&walk.stream);
         if (place == WALK_AT_COAT) {
             if (!is_smooth(layers->alpha)) {
-                sum = add(sum, walk_join_through_coat(layers, &walk, incoming));
+                sum = add(sum, coat_walk_join_through_coat(layers, &walk, incoming));
             }
-            const Turn turn =
-                dielectric_turn(layers->alpha, 1 / layers->index, walk_view_of_coat(&walk), sample, false);
+            const Turn turn = dielectric_turn(layers->alpha, 1 / layers->index, coat_walk_view_of_coat(&walk),
+                                              sample, false);
             walk.direction = across_surface(turn.direction);
             walk.weight = scaled(walk.weight, turn.weight);
         } else if (step + 1 < layers->step_limit) {
-            sum = add(sum, walk_join_inside(layers, place, &walk, &light));
-            walk_scatter(layers, place, sample, &walk);
+            sum = add(sum, coat_walk_join_inside(layers, place, &walk, &light));
+            coat_walk_scatter(layers, place, sample, &walk);
         }
     }
     return scaled(sum, incoming.z / square(layers->index));
@@ -240,11 +241,11 @@ KERNEL BsdfValue layered_evaluate(const Layered *layers, Vec3 outgoing, Vec3 inc
 }
 
 // Walks until it is above the coat again. `sample` turns it first; a lost walk has no weight.
-KERNEL void walk_until_out(const Layered *layers, Vec2 sample, Walk *walk) {
-    for (uint32_t step = 0; step < layers->step_limit && walk_goes_on(walk, step); step++) {
-        const WalkPlace place = walk_travel(layers, walk);
+KERNEL void coat_walk_until_out(const Layered *layers, Vec2 sample, CoatWalk *walk) {
+    for (uint32_t step = 0; step < layers->step_limit && coat_walk_goes_on(walk, step); step++) {
+        const WalkPlace place = coat_walk_travel(layers, walk);
         if (place == WALK_AT_COAT) {
-            const Vec3 view = walk_view_of_coat(walk);
+            const Vec3 view = coat_walk_view_of_coat(walk);
             const BasicLobes underside =
                 dielectric_lobes(1 / layers->index, layers->alpha, view, random_next(&walk->stream));
             const BsdfSample turn = uncoated_sample(underside, view, sample);
@@ -254,7 +255,7 @@ KERNEL void walk_until_out(const Layered *layers, Vec2 sample, Walk *walk) {
                 return;
             }
         } else {
-            walk_scatter(layers, place, sample, walk);
+            coat_walk_scatter(layers, place, sample, walk);
         }
         sample = random_next_pair(&walk->stream);
     }
@@ -266,10 +267,10 @@ KERNEL BsdfSample layered_sample(const Layered *layers, Vec3 outgoing, Vec2 samp
     const BasicLobes coat = dielectric_lobes(layers->index, layers->alpha, outgoing, random_next(&stream));
     BsdfSample result = uncoated_sample(coat, outgoing, sample);
     if (result.incoming.z < 0) {
-        Walk walk = {result.incoming, scaled(result.weight, square(layers->index)), 0, INFINITY, stream};
+        CoatWalk walk = {result.incoming, scaled(result.weight, square(layers->index)), 0, INFINITY, stream};
         // A smooth coat uses the pair only to choose, and leaves its strata to the base.
         choose(coat.reflection_chance, &sample.x);
-        walk_until_out(layers, result.is_specular ? sample : random_next_pair(&walk.stream), &walk);
+        coat_walk_until_out(layers, result.is_specular ? sample : random_next_pair(&walk.stream), &walk);
         result.incoming = walk.direction;
         result.weight = walk.weight;
         result.relative_index = 1;

@@ -7,8 +7,8 @@
 // The share of light that goes straight through, for a viewer who looks along `direction`. It is 0 where a
 // texture makes the pane rough.
 KERNEL_RARE Spectrum pane_clarity(const SceneTables *scene, const Camera *camera, uint32_t material,
-                                  Surface surface, Vec3 direction, bool regularize) {
-    Finish finish = finish_at(scene, material, &surface, regularize, 0);
+                                  Surface surface, Vec3 direction, bool regularize, Band band) {
+    Finish finish = finish_at(scene, material, &surface, regularize, 0, band);
     if (finish_needs_maps(&finish)) {
         finish_apply_maps(scene, camera, &surface, &finish);
     }

@@ -32,7 +32,7 @@ KERNEL void principled_read(const MaterialQuery *query, MaterialRecord *record, 
     record->color = constant_color(query_color(query, material->color));
     record->alpha = principled_alpha(query);
     // An index of 0 stands for infinity, and this formula then gives 1.
-    const float index = clamp(material->index, 0, 1e3F);
+    const float index = clamp(query_index(query, material->index), 0, 1e3F);
     record->eta = clamp_each(scaled(query_color(query, material->specular), fresnel_head_on(index, 0)), 0, 1);
     rest->metallic = query_fraction(query, material->metallic);
     rest->specular_weight = query_fraction(query, material->specular_weight);
@@ -59,7 +59,8 @@ KERNEL_RARE PrincipledExtras principled_read_extras(MaterialQuery query) {
     const float thickness =
         blend(iridescence->thinnest, iridescence->thickest, query_fraction(&query, iridescence->thickness));
     const PrincipledExtras extras = {
-        {thickness > 0 ? query_fraction(&query, iridescence->weight) : 0, iridescence->index, thickness},
+        {thickness > 0 ? query_fraction(&query, iridescence->weight) : 0, iridescence->index, thickness,
+         band_is_spectral(query.band) ? band_nanometres(&query.scene->spectra, query.band) : splat(0)},
         query_fraction(&query, material->diffuse_transmission),
         query_reflectance(&query, material->transmittance),
         material->anisotropy.strength.value > 0,

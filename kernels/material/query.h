@@ -13,15 +13,42 @@ typedef struct {
     bool is_inside; // the viewer is behind the shading normal
     bool regularize;
     uint32_t hash;
+    Band band;
 } MaterialQuery;
 
-KERNEL Vec3 query_color(const MaterialQuery *query, ColorSlot slot) {
-    return color_slot_value(query->scene, slot, &query->surface);
+KERNEL_RARE Spectrum any_slot_spectrum(const SceneTables *scene, ColorSlot slot, Surface surface, Band band,
+                                       bool is_amount) {
+    return color_slot_spectrum(scene, slot, &surface, band, is_amount);
+}
+
+KERNEL Spectrum query_spectrum(const MaterialQuery *query, ColorSlot slot, bool is_amount) {
+    return band_is_spectral(query->band)
+               ? any_slot_spectrum(query->scene, slot, query->surface, query->band, is_amount)
+               : color_slot_value(query->scene, slot, &query->surface);
+}
+
+KERNEL Spectrum query_color(const MaterialQuery *query, ColorSlot slot) {
+    return query_spectrum(query, slot, false);
+}
+
+KERNEL Spectrum query_amount(const MaterialQuery *query, ColorSlot slot) {
+    return query_spectrum(query, slot, true);
 }
 
 KERNEL float query_number(const MaterialQuery *query, FloatSlot slot) {
     const ColorSlot grey = {splat(slot.value), slot.texture};
-    return slot.texture == NONE ? slot.value : query_color(query, grey).x;
+    return slot.texture == NONE ? slot.value : color_slot_value(query->scene, grey, &query->surface).x;
+}
+
+// `index` is the material's, or its coat's.
+KERNEL float material_index(const SceneTables *scene, const Material *material, float index, Band band) {
+    return band_is_spectral(band) && material->index_spectrum != NO_SPECTRUM
+               ? tabulated_spectrum(&scene->spectra, material->index_spectrum, band).x
+               : index;
+}
+
+KERNEL float query_index(const MaterialQuery *query, float index) {
+    return material_index(query->scene, query->material, index, query->band);
 }
 
 KERNEL Vec3 query_reflectance(const MaterialQuery *query, ColorSlot slot) {
@@ -49,7 +76,7 @@ KERNEL Vec2 query_alpha(const MaterialQuery *query, Roughness roughness) {
 
 // The index of the far side over that of the viewer's.
 KERNEL float query_relative_index(const MaterialQuery *query) {
-    const float index = usable_index(query->material->index);
+    const float index = usable_index(query_index(query, query->material->index));
     return query->is_inside ? 1 / index : index;
 }
 

@@ -3,8 +3,11 @@
 #define KERNELS_MATERIAL_RARE_H
 
 #include "kernels/material/diffuse_transmission.h"
+#include "kernels/material/hair.h"
 #include "kernels/material/layered.h"
+#include "kernels/material/measured.h"
 #include "kernels/material/substrate.h"
+#include "kernels/material/subsurface.h"
 #include "kernels/material/thin_dielectric.h"
 #include "kernels/material/tinted.h"
 #include "kernels/material/uber.h"
@@ -19,7 +22,10 @@
     MODEL(DiffuseTransmission, diffuse_transmission, KIND(DIFFUSE_TRANSMISSION)) \
     MODEL(Tinted, tinted, KIND(MIRROR) | KIND(DIELECTRIC))                       \
     MODEL(Uber, uber, KIND(UBER))                                                \
-    MODEL(Substrate, substrate, KIND(SUBSTRATE))
+    MODEL(Substrate, substrate, KIND(SUBSTRATE))                                 \
+    MODEL(Hair, hair, KIND(HAIR))                                                \
+    MODEL(Measured, measured, KIND(MEASURED))                                    \
+    MODEL(Emergence, emergence, KIND(SUBSURFACE))
 
 typedef struct {
     MaterialKind kind;

@@ -18,6 +18,9 @@ typedef enum {
     MATERIAL_PRINCIPLED, // glTF: color, roughness, index, specular, coat, and those from metallic on
     MATERIAL_MIX,        // parts[1] with probability amount, else parts[0]
     MATERIAL_INTERFACE,  // only bounds a medium
+    MATERIAL_HAIR,       // fibre, or color if is_given_by_color; index; roughness along it and around it
+    MATERIAL_SUBSURFACE, // subsurface, under a boundary of index and roughness; color is how it looks
+    MATERIAL_MEASURED,   // measurement; color is how it looks
 } MaterialKind;
 
 // How a roughness r gives GGX's alpha.
@@ -59,6 +62,46 @@ typedef struct {
     FloatSlot thickness;      // from the one to the other
 } Iridescence;
 
+// The three absorptions add up, and are for a length of one radius.
+typedef struct {
+    ColorSlot absorption;
+    FloatSlot eumelanin, pheomelanin;
+    FloatSlot tilt; // of its scales, in degrees
+} Fibre;
+
+enum {
+    SUBSURFACE_ALBEDOS = 48
+};
+
+typedef struct {
+    ColorSlot absorption, scattering; // a world unit, unless is_given_by_color
+    ColorSlot free_path;              // if it is
+    float asymmetry;
+    float mean_transmittance; // of the boundary, by the cosine
+    // In MaterialTables.values: the colour of a thick block for each subsurface_albedo().
+    uint32_t first_reflectance;
+} Subsurface;
+
+// Slices of rows of values in MaterialTables.values, at even steps over the unit square with its edges. A
+// slice of a distribution goes on with the running integrals along each row, and then with that down them.
+typedef struct {
+    uint32_t first;
+    uint32_t columns, rows;
+} MeasuredTable;
+
+typedef struct {
+    uint32_t first, count; // in MaterialTables.values, where they rise
+} MeasuredAxis;
+
+// The tables of Dupuy and Jakob 2018. The last four have slices by the viewer's azimuth and elevation, and
+// the last two also by channel or wavelength.
+typedef struct {
+    MeasuredAxis azimuths, elevations, wavelengths;
+    MeasuredTable normals, projected_areas;
+    MeasuredTable visible_normals, luminances; // distributions
+    MeasuredTable colors, spectra;
+} Measurement;
+
 typedef struct {
     MaterialKind kind;
     ColorSlot color;
@@ -67,7 +110,8 @@ typedef struct {
     ColorSlot transmittance;
     ColorSlot opacity;
     ColorSlot eta, k;
-    float index; // of refraction, inside over outside
+    float index;             // of refraction, inside over outside
+    uint32_t index_spectrum; // takes the place of that one, or of the coat's
     Roughness roughness;
     RoughnessRule roughness_rule; // of the coat's too
     Coat coat;
@@ -80,6 +124,10 @@ typedef struct {
     FloatSlot diffuse_transmission; // in the colour of `transmittance`
     Anisotropy anisotropy;
     Iridescence iridescence;
+
+    Fibre fibre;
+    Subsurface subsurface;
+    uint32_t measurement;
 
     uint32_t parts[2]; // earlier materials
     FloatSlot amount;
@@ -106,6 +154,8 @@ enum {
     RECORD_HAS_BYTE_NORMALS = 1 << 9, // so is its normal map, and no coat's map or tangents come in
     RECORD_IS_REGULARIZED = 1 << 10,  // in a Finish
     RECORD_IS_PANE = 1 << 11,         // glTF's, where light may go straight through it
+    RECORD_DISPERSES = 1 << 12,
+    RECORD_HAS_SUBSURFACE = 1 << 13, // behind a dielectric boundary
 };
 
 // All that the common materials read of a Material, as three 16-byte loads.
@@ -166,6 +216,8 @@ typedef struct {
     const MaterialRecord *records;
     const PrincipledRecord *principled_records; // one for each material, if any is glTF's
     const CoatTable *coat_tables;
+    const Measurement *measurements;
+    const float *values;
     // For glTF's material, and only where it is used: see albedo.h.
     const float *facet_losses, *facet_grazings;
     const float *sheen_albedos;

@@ -14,7 +14,8 @@ KERNEL bool thin_dielectric_transmits(const Material *material) {
 }
 
 KERNEL ThinDielectric thin_dielectric_at(const MaterialQuery *query) {
-    const float once = fresnel_dielectric(query->outgoing.z, usable_index(query->material->index));
+    const float once =
+        fresnel_dielectric(query->outgoing.z, usable_index(query_index(query, query->material->index)));
     // With every bounce between the two faces: R + (1 - R)^2 R / (1 - R^2).
     const ThinDielectric pane = {2 * once / (1 + once)};
     return pane;

@@ -34,6 +34,9 @@ typedef enum {
     HASH_FOR_WALK_OUT,
     HASH_FOR_LENS_ECHO,
     HASH_FOR_ONWARD_ECHO,
+    HASH_FOR_SUBSURFACE,
+    HASH_FOR_EMERGENCE,
+    HASH_FOR_LENS,
 } HashPurpose;
 
 KERNEL uint32_t hash_for(uint32_t hash, HashPurpose purpose) {

@@ -12,7 +12,8 @@ typedef struct {
     float x, y, z;
 } Vec3;
 
-// An amount of light, or a factor on one, as paths carry it: linear sRGB.
+// An amount of light, or a factor on one, as paths carry it: linear sRGB, or its values at a band's three
+// wavelengths. See kernels/spectrum/tables.h.
 typedef Vec3 Spectrum;
 
 KERNEL Vec2 make_vec2(float x, float y) {

@@ -13,6 +13,13 @@ KERNEL Vec3 vec3_from_public(evr_vector3 vector) {
     return make_vec3(vector.x, vector.y, vector.z);
 }
 
+KERNEL float cosine_of_half_turns(float half_turns) {
+    float sine;
+    float cosine;
+    evr_sincospif(half_turns, &sine, &cosine);
+    return cosine;
+}
+
 KERNEL Vec2 warp_disk(Vec2 sample) {
     return vec2_from_public(evr_warp_disk(sample.x, sample.y));
 }

@@ -4,7 +4,7 @@
 
 #include "kernels/geometry/ray.h"
 #include "kernels/math/random.h"
-#include "kernels/medium/tables.h"
+#include "kernels/medium/sparse.h"
 
 // An exponential variate of mean 1.
 KERNEL float random_optical_depth(RandomStream *stream) {
@@ -12,7 +12,7 @@ KERNEL float random_optical_depth(RandomStream *stream) {
 }
 
 // Trilinear between the cells' centres, with zero beyond the grid. `point` is in the grid's unit cube.
-KERNEL MediumCell grid_coefficients(const MediumTables *tables, const Medium *medium, Vec3 point) {
+KERNEL MediumCell dense_cell(const MediumTables *tables, const Medium *medium, Vec3 point) {
     const Vec3 size = make_vec3((float)medium->size[0], (float)medium->size[1], (float)medium->size[2]);
     const Vec3 place = add(multiply(point, size), splat(-0.5F));
     MediumCell sum = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0}};
@@ -31,9 +31,42 @@ KERNEL MediumCell grid_coefficients(const MediumTables *tables, const Medium *me
             sum.emission = add_scaled(sum.emission, cell->emission, weight);
         }
     }
-    const MediumCell result = {multiply(sum.absorption, medium->absorption),
-                               multiply(sum.scattering, medium->scattering),
-                               multiply(sum.emission, medium->emission)};
+    return sum;
+}
+
+// The medium's own, before any grid's factors.
+KERNEL_RARE MediumCell medium_spectra(const SpectrumTables *spectra, const Medium *medium, Band band) {
+    const MediumCell own = {colored_spectrum(spectra, medium->absorption, medium->absorption_spectrum, band),
+                            colored_spectrum(spectra, medium->scattering, medium->scattering_spectrum, band),
+                            colored_spectrum(spectra, medium->emission, medium->emission_spectrum, band)};
+    return own;
+}
+
+KERNEL MediumCell medium_coefficients(const SceneTables *scene, const Medium *medium, Band band) {
+    const MediumCell colors = {medium->absorption, medium->scattering, medium->emission};
+    return band_is_spectral(band) ? medium_spectra(&scene->spectra, medium, band) : colors;
+}
+
+KERNEL_RARE MediumCell cell_spectra(const SpectrumTables *spectra, MediumCell cell, Band band) {
+    const MediumCell result = {amount_spectrum(spectra, cell.absorption, band),
+                               amount_spectrum(spectra, cell.scattering, band),
+                               amount_spectrum(spectra, cell.emission, band)};
+    return result;
+}
+
+// `own` are its medium_coefficients().
+KERNEL MediumCell grid_coefficients(const SceneTables *scene, const Medium *medium, const MediumCell *own,
+                                    Vec3 point, Band band) {
+    MediumCell cell;
+    if (medium->grid_count > 0) {
+        cell = sparse_cell(scene, medium, point, band, !is_zero(own->emission));
+    } else {
+        cell = dense_cell(&scene->media, medium, point);
+        cell = band_is_spectral(band) ? cell_spectra(&scene->spectra, cell, band) : cell;
+    }
+    const MediumCell result = {multiply(cell.absorption, own->absorption),
+                               multiply(cell.scattering, own->scattering),
+                               multiply(cell.emission, own->emission)};
     return result;
 }
 

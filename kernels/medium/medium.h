@@ -40,7 +40,7 @@ KERNEL Vec3 channel_shares(Vec3 throughput) {
 }
 
 // One channel's scattering draws the distance, and the balance heuristic weighs it against the other two.
-KERNEL MediumEvent homogeneous_travel(const Medium *medium, float reach, Vec3 throughput,
+KERNEL MediumEvent homogeneous_travel(const MediumCell *medium, float reach, Vec3 throughput,
                                       RandomStream *stream) {
     const Vec3 absorption = medium->absorption;
     const Vec3 scattering = medium->scattering;
@@ -80,15 +80,18 @@ KERNEL Vec3 null_coefficient(const MediumCell *here, float majorant) {
 }
 
 // Spectral tracking: Kutz, Habel, Li and Novak 2017.
-KERNEL_RARE MediumEvent grid_travel(const MediumTables *tables, uint32_t medium, Ray ray, Vec3 throughput,
-                                    RandomStream stream) {
+KERNEL_RARE MediumEvent grid_travel(const SceneTables *scene, uint32_t medium, Ray ray, Vec3 throughput,
+                                    RandomStream stream, Band band) {
+    const MediumTables *tables = &scene->media;
+    const MediumCell own = medium_coefficients(scene, &tables->media[medium], band);
     MediumEvent event = {false, ray.reach, {1, 1, 1}, {0, 0, 0}};
     GridWalk walk = grid_walk_start(tables, medium, &ray);
     for (int collision = 0; collision < COLLISION_LIMIT && !is_zero(event.weight); collision++) {
         if (!grid_walk_advance(&walk, &stream)) {
             return event;
         }
-        const MediumCell here = grid_coefficients(tables, &tables->media[medium], grid_walk_point(&walk));
+        const MediumCell here =
+            grid_coefficients(scene, &tables->media[medium], &own, grid_walk_point(&walk), band);
         const Vec3 per_collision = scaled(event.weight, 1 / walk.majorant);
         event.emitted = add(event.emitted, multiply(per_collision, multiply(here.absorption, here.emission)));
 
@@ -112,15 +115,19 @@ KERNEL_RARE MediumEvent grid_travel(const MediumTables *tables, uint32_t medium,
 }
 
 // Ratio tracking: Novak, Selle and Jarosz 2014.
-KERNEL_RARE Vec3 grid_transmittance(const MediumTables *tables, uint32_t medium, Ray ray,
-                                    RandomStream stream) {
+KERNEL_RARE Vec3 grid_transmittance(const SceneTables *scene, uint32_t medium, Ray ray, RandomStream stream,
+                                    Band band) {
+    const MediumTables *tables = &scene->media;
+    MediumCell own = medium_coefficients(scene, &tables->media[medium], band);
+    own.emission = splat(0);
     Vec3 weight = splat(1);
     GridWalk walk = grid_walk_start(tables, medium, &ray);
     for (int collision = 0; collision < COLLISION_LIMIT && !is_zero(weight); collision++) {
         if (!grid_walk_advance(&walk, &stream)) {
             return weight;
         }
-        const MediumCell here = grid_coefficients(tables, &tables->media[medium], grid_walk_point(&walk));
+        const MediumCell here =
+            grid_coefficients(scene, &tables->media[medium], &own, grid_walk_point(&walk), band);
         const Vec3 passing = scaled(null_coefficient(&here, walk.majorant), 1 / walk.majorant);
         weight = weight_after_roulette(multiply(weight, passing), &stream);
     }
@@ -135,21 +142,24 @@ KERNEL RandomStream random_branch(RandomStream *stream) {
 }
 
 // In both, the ray's direction is a unit vector and its reach may be infinite.
-KERNEL MediumEvent medium_travel(const MediumTables *tables, uint32_t medium, const Ray *ray, Vec3 throughput,
-                                 RandomStream *stream) {
-    if (tables->media[medium].size[0] == 0) {
-        return homogeneous_travel(&tables->media[medium], ray->reach, throughput, stream);
+KERNEL MediumEvent medium_travel(const SceneTables *scene, uint32_t medium, const Ray *ray, Vec3 throughput,
+                                 RandomStream *stream, Band band) {
+    const Medium *found = &scene->media.media[medium];
+    if (found->size[0] == 0) {
+        const MediumCell own = medium_coefficients(scene, found, band);
+        return homogeneous_travel(&own, ray->reach, throughput, stream);
     }
-    return grid_travel(tables, medium, *ray, throughput, random_branch(stream));
+    return grid_travel(scene, medium, *ray, throughput, random_branch(stream), band);
 }
 
-KERNEL Vec3 medium_transmittance(const MediumTables *tables, uint32_t medium, const Ray *ray,
-                                 RandomStream *stream) {
-    const Medium *found = &tables->media[medium];
+KERNEL Vec3 medium_transmittance(const SceneTables *scene, uint32_t medium, const Ray *ray,
+                                 RandomStream *stream, Band band) {
+    const Medium *found = &scene->media.media[medium];
     if (found->size[0] == 0) {
-        return attenuation_over(add(found->absorption, found->scattering), ray->reach);
+        const MediumCell own = medium_coefficients(scene, found, band);
+        return attenuation_over(add(own.absorption, own.scattering), ray->reach);
     }
-    return grid_transmittance(tables, medium, *ray, random_branch(stream));
+    return grid_transmittance(scene, medium, *ray, random_branch(stream), band);
 }
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef KERNELS_PATH_QUEUES_H
 #define KERNELS_PATH_QUEUES_H
 
-#include "kernels/path/state.h"
+#include "kernels/path/forks.h"
 
 typedef enum {
 #define SHADER_NAME(NAME) SHADER_##NAME,
@@ -18,6 +18,7 @@ enum {
     LIST_SHADOWS_IN_MEDIA,
     LIST_SPLATS,
     LIST_COUNT,
+    LIST_OF_SLOTS, // all the pass's, which needs no array
 };
 
 // How full the queues are for one round of the stages, and how far tracing has got in them.
@@ -34,6 +35,8 @@ typedef struct {
 typedef struct {
     Quad *paths[PATH_QUADS];
     Quad *next_paths[PATH_QUADS];
+    Walk *next_walks; // the pass has those of `paths`, here and below
+    Fork *next_forks;
     Quad *hits;
     float *distances; // of the hits, which only media need
     Quad *shadows[SHADOW_QUADS];
@@ -92,6 +95,20 @@ KERNEL Path queue_get_path(Quad *const *queue, uint32_t index) {
 
 KERNEL void queue_put_path(Quad *const *queue, uint32_t index, const Path *path) {
     quads_put(queue, index, path, SHORT_PATH_QUADS, PATH_QUADS);
+}
+
+// With what the path has in memory.
+KERNEL void queue_put_next(const Launch *launch, uint32_t index, const Bounce *bounce) {
+    const Wave *wave = &launch->wave;
+    queue_put_path(wave->next_paths, index, &bounce->path);
+    if (path_is_walking(&bounce->path)) {
+        wave->next_walks[index] = launch->pass.walks[bounce->place];
+    }
+    if (path_has_fork(&bounce->path) && lineage_has_more(bounce->lineage)) {
+        wave->next_forks[index] = launch->pass.forks[bounce->place];
+    } else if (path_has_fork(&bounce->path)) {
+        wave->next_forks[index].lineage = bounce->lineage;
+    }
 }
 
 KERNEL Shadow queue_get_shadow(const Wave *wave, uint32_t index) {

@@ -15,10 +15,11 @@
 // The steps that only one kind of path takes. Each kind has kernels of its own.
 #define LIGHT_PATH_STEPS \
     (ONE_STEP(STEP_EMIT) | STEPS_FROM(STEP_SOURCE, STEP_CONNECT) | STEPS_FROM(STEP_ONWARD_ECHO, STEP_RELAY))
-#define CAMERA_PATH_STEPS                                                              \
-    (STEPS_FROM(STEP_AIM, STEP_LOG) | STEPS_FROM(STEP_SKY, STEP_CLEAR) |               \
-     STEPS_FROM(STEP_SPOT, STEP_COLLECT) | ONE_STEP(STEP_HAZE) | ONE_STEP(STEP_LOOK) | \
-     ONE_STEP(STEP_LIGHT) | ONE_STEP(STEP_PHASE) | ONE_STEP(STEP_RIVAL))
+#define CAMERA_PATH_STEPS                                                                                    \
+    (STEPS_FROM(STEP_AIM, STEP_LOG) | STEPS_FROM(STEP_RESUME, STEP_CLEAR) |                                  \
+     STEPS_FROM(STEP_SPLIT, STEP_EMERGE) | STEPS_FROM(STEP_SPOT, STEP_COLLECT) | ONE_STEP(STEP_HAZE) |       \
+     ONE_STEP(STEP_LOOK) | ONE_STEP(STEP_LIGHT) | ONE_STEP(STEP_PHASE) | STEPS_FROM(STEP_DIVE, STEP_RIVAL) | \
+     ONE_STEP(STEP_AWAIT))
 
 // Runs the steps of a constant set, for as long as each names another of them.
 KERNEL Step run_steps(const Launch *launch, Bounce *bounce, Step step, uint64_t set) {
@@ -33,6 +34,9 @@ KERNEL Step run_steps(const Launch *launch, Bounce *bounce, Step step, uint64_t 
 
 KERNEL uint32_t stage_size(const Launch *launch) {
     const RoundCounts *counts = launch->wave.counts;
+    if (launch->list == LIST_OF_SLOTS) {
+        return launch->pass.item_count * launch->pass.samples_per_item;
+    }
     return launch->list == NONE ? counts->paths : counts->listed[launch->list];
 }
 
@@ -56,6 +60,8 @@ KERNEL Step stage_run(const Launch *launch, uint32_t entry, Bounce *bounce, uint
     bounce->path = queue_get_path(launch->wave.paths, entry);
     bounce->sample = sample_in_slot(&launch->pass, bounce->path.slot);
     bounce->hit = queue_get_hit(&launch->wave, entry);
+    bounce->place = entry;
+    bounce->lineage = path_has_fork(&bounce->path) ? launch->pass.forks[entry].lineage : 0;
     return run_steps(launch, bounce, step_after_trace(&launch->pass, &bounce->path, bounce->hit.primitive),
                      set);
 }
@@ -74,7 +80,7 @@ KERNEL Step stage_emit(const Launch *launch, uint32_t number, Bounce *bounce) {
 
 KERNEL Step stage_shade(const Launch *launch, uint32_t number, Bounce *bounce) {
     return stage_run(launch, stage_entry(launch, number), bounce,
-                     (ONE_STEP(STEP_LOG) | STEPS_FROM(STEP_SKY, STEP_END)) & ~LIGHT_PATH_STEPS);
+                     (ONE_STEP(STEP_LOG) | STEPS_FROM(STEP_RESUME, STEP_AWAIT)) & ~LIGHT_PATH_STEPS);
 }
 
 KERNEL Step stage_relay(const Launch *launch, uint32_t number, Bounce *bounce) {
@@ -95,13 +101,19 @@ KERNEL void stage_travel(const Launch *launch, uint32_t number) {
 // The list that a traced path goes on, times RANK_COUNT, plus its rank there.
 KERNEL uint32_t stage_route(const Launch *launch, uint32_t entry) {
     const SceneTables *scene = &launch->scene;
-    if (scene->features & FEATURE_MEDIA) {
+    uint32_t primitive = queue_get_hit(&launch->wave, entry).primitive;
+    if ((scene->features & FEATURE_MEDIA) || launch->pass.forks) {
         const Path path = queue_get_path(launch->wave.paths, entry);
         if (path_must_travel(&launch->pass, &path)) {
             return LIST_TRAVELLING * RANK_COUNT + path.medium % RANK_COUNT;
         }
+        if (path_resumes(&path)) {
+            const Fork *fork = &launch->pass.forks[entry];
+            primitive = lineage_has_more(fork->lineage) ? fork->hit.primitive : NONE;
+        } else if (path_is_walking(&path)) {
+            return shader_for(FEATURE_SUBSURFACE) * RANK_COUNT;
+        }
     }
-    const uint32_t primitive = queue_get_hit(&launch->wave, entry).primitive;
     Route route = {primitive == NONE ? 0U : (uint32_t)FEATURE_MEDIA, 0, 0, 0};
     if (primitive < HIT_IN_MEDIUM) {
         route = primitive_route(&scene->geometry, primitive);
@@ -145,13 +157,18 @@ KERNEL void stage_follow_shadow(const Launch *launch, uint32_t number) {
     if (step == SHADOW_ADMIT) {
         shadow_admit(&launch->pass, &shadow);
     } else if (step == SHADOW_SPLAT) {
-        shadow_splat(&launch->pass, &shadow);
+        shadow_splat(&launch->scene, &launch->pass, &shadow);
     }
 }
 
 KERNEL void stage_splat(const Launch *launch, uint32_t number) {
     const Shadow shadow = queue_get_shadow(&launch->wave, stage_entry(launch, number));
-    shadow_splat(&launch->pass, &shadow);
+    shadow_splat(&launch->scene, &launch->pass, &shadow);
+}
+
+// For each slot of a spectral pass, once all its paths have ended.
+KERNEL void stage_sense(const Launch *launch, uint32_t number) {
+    slot_sense(&launch->scene, &launch->pass, number);
 }
 
 #endif

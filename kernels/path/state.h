@@ -41,14 +41,34 @@ enum {
     PATH_HAS_TALLIED = 1 << 5, // some of its rays, into its slot
     PATH_IS_HIDDEN = 1 << 6,   // a light path that no camera path can take
     PATH_IS_UNBENT = 1 << 7,   // a hidden one that has met only panes, as a shadow ray could
-    PATH_LAST_FLAG = PATH_IS_UNBENT,
+    PATH_IS_PARTED = 1 << 8,   // by glass, from all its wavelengths but the first
+    PATH_IS_WALKING = 1 << 9,  // inside a solid, and has a Walk
+    PATH_HAS_FORK = 1 << 10,
+    PATH_LAST_FLAG = PATH_HAS_FORK,
 
-    PATH_ONE_RAY = 1 << 8, // rays that its slot has yet to hear of
+    PATH_ONE_RAY = 1 << 11, // rays that its slot has yet to hear of
     PATH_MANY_RAYS = 1 << 15,
-    PATH_RAY_BITS = 0xff * PATH_ONE_RAY,
+    PATH_RAY_BITS = 0x1f * PATH_ONE_RAY,
     PATH_DEPTH_SHIFT = 16,
     PATH_ONE_BOUNCE = 1 << PATH_DEPTH_SHIFT,
 };
+
+// Few paths have these two, so they stay in memory, at the path's place.
+
+// What fills the solid that a path walks in.
+typedef struct Walk {
+    ALIGNED(16) Spectrum absorption;
+    uint32_t material; // of the surfaces that bound it
+    Spectrum scattering;
+    uint32_t part; // of that material, if it is a mix
+} Walk;
+
+// Where a path has split. Its branches are followed one after the other, so a slot still has one path.
+typedef struct Fork {
+    Path path; // as it arrived, with a branch's share of its throughput
+    Hit hit;
+    uint32_t lineage; // of the branch that is under way: see forks.h
+} Fork;
 
 typedef enum {
     SHADOW_DONE,
@@ -94,17 +114,20 @@ enum {
 // A ray's hit has this for its primitive if the path scatters on the way. Its distance is in weights.x too.
 #define HIT_IN_MEDIUM (NONE - 1)
 
-// What the steps between two rays work on. A device fills the first three, and zeroes the shadow's step.
+// What the steps between two rays work on. A device fills it as far as `place`, and zeroes the shadow's step.
 typedef struct {
     Path path;
     ALIGNED(16) SampleAddress sample;
+    uint32_t lineage; // its fork's, or 0
     ALIGNED(16) Hit hit;
+    uint32_t place;
     ALIGNED(16) Route route;
     ALIGNED(16) Surface surface;
     ALIGNED(16) LightValue found; // by the ray
     ALIGNED(16) Finish finish;
     ALIGNED(16) Receiver receiver;
     uint32_t guide_cell;
+    float keenness; // of that cell, or 0
     ALIGNED(16) Draws draws;
     ALIGNED(16) LightSample light;
     ALIGNED(16) Arrival arrival;
@@ -160,6 +183,14 @@ KERNEL float path_rivalry(const Path *path) {
 KERNEL void path_set_rivalry(Path *path, float rivalry) {
     const uint32_t bits = float_bits(rivalry > 0 ? minimum(rivalry, 1e30F) : 0);
     path->scales = (path->scales & ~PATH_RIVALRY_BITS) | (((bits << 1) + (1U << 11)) & PATH_RIVALRY_BITS);
+}
+
+KERNEL Flag path_is_walking(const Path *path) {
+    return HAS(FEATURE_SUBSURFACE) && path_has(path, PATH_IS_WALKING);
+}
+
+KERNEL Flag path_has_fork(const Path *path) {
+    return HAS(FEATURE_GUIDING) && path_has(path, PATH_HAS_FORK);
 }
 
 KERNEL uint32_t path_medium(const Path *path) {

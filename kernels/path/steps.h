@@ -3,54 +3,63 @@
 // paths.
 //
 // Tracing is the one step that a device fills itself. It turns path_ray() into a Hit, and asks
-// step_after_trace(); and the same for a shadow ray.
+// step_after_trace(); and the same for a shadow ray, whose steps are in shadows.h.
 #ifndef KERNELS_PATH_STEPS_H
 #define KERNELS_PATH_STEPS_H
 
 #include "kernels/dimensions.h"
 #include "kernels/path/backdrop.h"
+#include "kernels/path/shadows.h"
+#include "kernels/path/walks.h"
 
 // A row has a step's name, its function, and the parts of a Bounce that it may change: the CPU keeps no
 // change to another. A step names only later ones. Paths begin with step_first().
-#define PATH_STEPS(STEP)                                                   \
-    STEP(EMIT, step_emit, PART(path))                                      \
-    STEP(AIM, step_aim, PART(draws) | PART(path))                          \
-    STEP(TIME, step_time, PART(path))                                      \
-    STEP(CAMERA, step_camera, PART(path))                                  \
-    STEP(OPEN, step_open, 0)                                               \
-    STEP(LOG, step_log, PART(path))                                        \
-    STEP(TRAVEL, step_travel, PART(path) | PART(hit))                      \
-    STEP(SKY, step_sky, PART(found))                                       \
-    STEP(CLEAR, step_clear, 0)                                             \
-    STEP(SURFACE, step_surface, PART(route) | PART(surface))               \
-    STEP(CROSS, step_cross, PART(path))                                    \
-    STEP(SPOT, step_spot, 0)                                               \
-    STEP(FLOOR, step_floor, PART(path) | PART(shadow))                     \
-    STEP(GLOW, step_glow, PART(found))                                     \
-    STEP(COLLECT, step_collect, 0)                                         \
-    STEP(PASS, step_pass, PART(path))                                      \
-    STEP(VET, step_vet, PART(path))                                        \
-    STEP(HAZE, step_haze, PART(path) | PART(receiver))                     \
-    STEP(FINISH, step_finish, PART(finish) | PART(receiver))               \
-    STEP(NEST, step_nest, PART(finish) | PART(receiver))                   \
-    STEP(BEND, step_bend, PART(surface) | PART(finish) | PART(receiver))   \
-    STEP(LOOK, step_look, PART(path))                                      \
-    STEP(GUIDE, step_guide, PART(receiver))                                \
-    STEP(DRAW, step_draw, PART(draws) | PART(light))                       \
-    STEP(LIGHT, step_light, PART(light))                                   \
-    STEP(SOURCE, step_source, PART(path) | PART(found) | PART(light))      \
-    STEP(FACE, step_face, PART(light))                                     \
-    STEP(LENS_ECHO, step_lens_echo, PART(echo))                            \
-    STEP(CONNECT, step_connect, PART(path) | PART(shadow))                 \
-    STEP(PHASE, step_phase, PART(path) | PART(shadow))                     \
-    STEP(SCATTER, step_scatter, PART(path) | PART(arrival) | PART(shadow)) \
-    STEP(RIVAL, step_rival, PART(path) | PART(shadow))                     \
-    STEP(ONWARD_ECHO, step_onward_echo, PART(echo))                        \
-    STEP(RELAY, step_relay, PART(path))                                    \
-    STEP(LIFT, step_lift, PART(path) | PART(shadow))                       \
-    STEP(CHANGE_MEDIUM, step_change_medium, PART(path) | PART(shadow))     \
-    STEP(TALLY, step_tally, PART(path))                                    \
-    STEP(END, step_end, 0)
+#define PATH_STEPS(STEP)                                                                                \
+    STEP(EMIT, step_emit, PART(path))                                                                   \
+    STEP(AIM, step_aim, PART(draws) | PART(path))                                                       \
+    STEP(TIME, step_time, PART(path))                                                                   \
+    STEP(CAMERA, step_camera, PART(path))                                                               \
+    STEP(OPEN, step_open, PART(path))                                                                   \
+    STEP(LOG, step_log, PART(path))                                                                     \
+    STEP(TRAVEL, step_travel, PART(path) | PART(hit))                                                   \
+    STEP(RESUME, step_resume, PART(path) | PART(sample) | PART(hit))                                    \
+    STEP(WALK, step_walk, PART(path))                                                                   \
+    STEP(SKY, step_sky, PART(found))                                                                    \
+    STEP(CLEAR, step_clear, 0)                                                                          \
+    STEP(SURFACE, step_surface, PART(route) | PART(surface))                                            \
+    STEP(CROSS, step_cross, PART(path))                                                                 \
+    STEP(SPOT, step_spot, 0)                                                                            \
+    STEP(FLOOR, step_floor, PART(path) | PART(shadow))                                                  \
+    STEP(GLOW, step_glow, PART(found))                                                                  \
+    STEP(COLLECT, step_collect, 0)                                                                      \
+    STEP(PASS, step_pass, PART(path))                                                                   \
+    STEP(VET, step_vet, PART(path))                                                                     \
+    STEP(HAZE, step_haze, PART(path) | PART(receiver))                                                  \
+    STEP(FINISH, step_finish, PART(finish) | PART(receiver))                                            \
+    STEP(PART, step_part, PART(path) | PART(finish) | PART(receiver))                                   \
+    STEP(NEST, step_nest, PART(finish) | PART(receiver))                                                \
+    STEP(BEND, step_bend, PART(surface) | PART(finish) | PART(receiver))                                \
+    STEP(LOOK, step_look, PART(path))                                                                   \
+    STEP(GUIDE, step_guide, PART(receiver))                                                             \
+    STEP(SPLIT, step_split, PART(path) | PART(sample))                                                  \
+    STEP(EMERGE, step_emerge, PART(path) | PART(surface) | PART(finish) | PART(receiver) | PART(draws)) \
+    STEP(DRAW, step_draw, PART(draws) | PART(light))                                                    \
+    STEP(LIGHT, step_light, PART(light))                                                                \
+    STEP(SOURCE, step_source, PART(path) | PART(found) | PART(light))                                   \
+    STEP(FACE, step_face, PART(light))                                                                  \
+    STEP(LENS_ECHO, step_lens_echo, PART(echo))                                                         \
+    STEP(CONNECT, step_connect, PART(path) | PART(shadow))                                              \
+    STEP(PHASE, step_phase, PART(path) | PART(shadow))                                                  \
+    STEP(SCATTER, step_scatter, PART(path) | PART(arrival) | PART(shadow))                              \
+    STEP(DIVE, step_dive, PART(path) | PART(shadow))                                                    \
+    STEP(RIVAL, step_rival, PART(path) | PART(shadow))                                                  \
+    STEP(ONWARD_ECHO, step_onward_echo, PART(echo))                                                     \
+    STEP(RELAY, step_relay, PART(path))                                                                 \
+    STEP(LIFT, step_lift, PART(path) | PART(shadow))                                                    \
+    STEP(CHANGE_MEDIUM, step_change_medium, PART(path) | PART(shadow))                                  \
+    STEP(TALLY, step_tally, PART(path))                                                                 \
+    STEP(END, step_end, 0)                                                                              \
+    STEP(AWAIT, step_await, PART(path))
 
 typedef enum {
 #define STEP_NAME(NAME, function, parts) STEP_##NAME,
@@ -61,12 +70,13 @@ typedef enum {
 } Step;
 
 STATIC_CHECK(STEP_DONE < 64, "a set of steps has a bit for each");
-STATIC_CHECK((PART(receiver) >> offsetof(Bounce, guide_cell) / sizeof(Quad) & 1) != 0,
-             "the guide's cell counts as part of the receiver");
+STATIC_CHECK((PART(receiver) >> offsetof(Bounce, keenness) / sizeof(Quad) & 1) != 0,
+             "the guide's cell and its keenness count as part of the receiver");
+STATIC_CHECK((PART(sample) >> offsetof(Bounce, lineage) / sizeof(Quad) & 1) != 0,
+             "the lineage counts as part of the sample");
 
-// Of boundaries between media, for one ray of a path and for one shadow ray.
+// Of boundaries between media, for one ray of a path.
 #define PATH_CROSSING_LIMIT 0xffffU
-#define SHADOW_CROSSING_LIMIT 1024U
 
 // ---- From the camera, or from a light
 
@@ -80,7 +90,9 @@ KERNEL float sample_time(const Pass *pass, const Bounce *bounce) {
 }
 
 KERNEL Step step_emit(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
-    const Emission emission = emission_sample(scene, pass, bounce->sample);
+    Emission emission = emission_sample(scene, pass, bounce->sample);
+    emission.power =
+        source_spectrum(scene, emission.source, emission.power, sample_band(scene, pass, bounce->sample));
     const float time = scene->features & FEATURE_MOTION ? sample_time(pass, bounce) : 0;
     bounce->path = path_from_light(pass, bounce->path.slot, time, &emission);
     return !is_zero(emission.power) && is_finite(add(emission.origin, emission.power)) ? STEP_TRACE
@@ -99,17 +111,40 @@ KERNEL Step step_time(const SceneTables *scene, const Pass *pass, Bounce *bounce
     return STEP_CAMERA;
 }
 
+KERNEL Flag pass_only_looks(const Pass *pass) {
+    return HAS(FEATURE_LAYERS) && (pass->purpose == PASS_LOOKS || pass->purpose == PASS_LOOKS_AGAIN);
+}
+
 KERNEL Step step_camera(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
-    (void)scene;
-    const CameraRay view = camera_ray(&pass->camera, bounce->sample.x, bounce->sample.y, bounce->draws.first,
-                                      bounce->draws.second, bounce->path.time);
-    bounce->path = path_from_camera(pass, bounce->path.slot, view);
+    const Camera *camera = &pass->camera;
+    const SampleAddress sample = bounce->sample;
+    const Draws draws = bounce->draws;
+    const bool has_lens_file = HAS(FEATURE_RARE_CAMERAS) && camera_has_lens_file(camera);
+    const CameraRay view =
+        has_lens_file ? lens_camera_ray(&scene->lens, camera, sample, draws.first, draws.second,
+                                        bounce->path.time, pass_only_looks(pass))
+                      : camera_ray(camera, sample.x, sample.y, draws.first, draws.second, bounce->path.time);
+    Path *path = &bounce->path;
+    *path = path_from_camera(pass, path->slot, view);
+    if (HAS(FEATURE_GUIDING) && pass->guide.tile_weights && !pass_only_looks(pass)) {
+        path_set_roulette_scale(path, guide_tile_weight(&pass->guide, sample.x, sample.y));
+    }
+    if (has_lens_file) { // how dim the lens is says nothing of how much the path matters
+        path_set_roulette_scale(path,
+                                minimum(path_roulette_scale(path) / fabsf(view.weight), ALWAYS_MATTERS));
+    }
     return STEP_OPEN;
+}
+
+// For a path whose light has decided its way, or is not what a layer wants. One that only looks will take its
+// place.
+KERNEL void lose_sight(const Pass *pass, Path *path) {
+    pass->sights[path->slot].weight = NAN;
+    path->history &= ~(uint32_t)PATH_IS_LOOKING;
 }
 
 // Empties what the path will fill.
 KERNEL Step step_open(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
-    (void)scene;
     const uint32_t slot = bounce->path.slot;
     if (pass->purpose == PASS_GATHERS_LIGHT) {
         const SampleSlot empty = {{0, 0, 0}, 0};
@@ -127,14 +162,14 @@ KERNEL Step step_open(const SceneTables *scene, const Pass *pass, Bounce *bounce
         const Spot nowhere = {{0, 0, 0}, NONE, NONE};
         pass->spots[slot] = nowhere;
     }
-    return STEP_TRACE;
+    if (pass->sights && !pass_only_looks(pass) &&
+        (pass_is_spectral(scene, pass) || camera_has_lens_file(&pass->camera))) {
+        lose_sight(pass, &bounce->path);
+    }
+    return camera_has_lens_file(&pass->camera) && is_zero(bounce->path.throughput) ? STEP_DONE : STEP_TRACE;
 }
 
 // ---- Along a ray
-
-KERNEL Flag pass_only_looks(const Pass *pass) {
-    return HAS(FEATURE_LAYERS) && (pass->purpose == PASS_LOOKS || pass->purpose == PASS_LOOKS_AGAIN);
-}
 
 KERNEL Flag pass_gathers_light(const Pass *pass) {
     return !pass_only_looks(pass) && !pass_spreads_light(pass);
@@ -142,12 +177,6 @@ KERNEL Flag pass_gathers_light(const Pass *pass) {
 
 KERNEL Flag path_is_looking(const Path *path) {
     return HAS(FEATURE_LAYERS) && path_has(path, PATH_IS_LOOKING);
-}
-
-// For a path whose light has decided its way. One that only looks will take its place.
-KERNEL void lose_sight(const Pass *pass, Path *path) {
-    pass->sights[path->slot].weight = NAN;
-    path->history &= ~(uint32_t)PATH_IS_LOOKING;
 }
 
 KERNEL Flag path_may_bounce(const Pass *pass, const Path *path) {
@@ -159,7 +188,8 @@ KERNEL uint32_t bounce_hash(const Pass *pass, const Bounce *bounce) {
 }
 
 KERNEL Flag path_must_travel(const Pass *pass, const Path *path) {
-    return path_medium(path) != NONE && !path_has(path, PATH_HAS_TRAVELLED) && !pass_only_looks(pass);
+    return path_medium(path) != NONE && !path_has(path, PATH_HAS_TRAVELLED | PATH_IS_WALKING) &&
+           !pass_only_looks(pass);
 }
 
 // It needs only the path and its hit, so a device may stop before any step that this names, and ask again.
@@ -170,6 +200,8 @@ KERNEL Step step_after_trace(const Pass *pass, const Path *path, uint32_t primit
     Step next = primitive == NONE ? (pass_gathers_light(pass) ? sky : STEP_END) : STEP_SURFACE;
     next = HAS(FEATURE_MEDIA) && primitive == HIT_IN_MEDIUM ? STEP_HAZE : next;
     next = HAS(FEATURE_LONG_PATHS) && path_has(path, PATH_HAS_ENDED) ? STEP_END : next;
+    next = path_is_walking(path) ? STEP_WALK : next;
+    next = path_resumes(path) ? STEP_RESUME : next;
     next = path_must_travel(pass, path) ? STEP_TRAVEL : next;
     return is_logged ? STEP_LOG : next;
 }
@@ -180,12 +212,25 @@ KERNEL Step step_onward(const Path *path) {
     return path_has(path, PATH_HAS_ENDED) ? STEP_END : unless_ended;
 }
 
+// The slot has yet to hear of some.
+KERNEL float rays_so_far(const Pass *pass, const Path *path) {
+    const uint32_t rays = (path->history & PATH_RAY_BITS) / PATH_ONE_RAY;
+    return (float)rays + (path_has(path, PATH_HAS_TALLIED) ? pass->slots[path->slot].rays : 0);
+}
+
 // Tells a pilot of the bounce that the ray comes from, and of the light gathered without it.
 KERNEL Step step_log(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
-    (void)scene;
     Path *path = &bounce->path;
-    const GuideBounce entry = {path->origin, true, path->normal, luminance(pass->slots[path->slot].value),
-                               path->direction};
+    const Vec3 light = spectrum_color(&scene->spectra, pass->slots[path->slot].value,
+                                      sample_band(scene, pass, bounce->sample));
+    const float lambert = fabsf(dot(path->normal, path->direction)) * INVERSE_PI;
+    const GuideBounce entry = {path->origin,
+                               true,
+                               (uint16_t)minimum(rays_so_far(pass, path) - 1, 0xffff),
+                               path->normal,
+                               luminance(light),
+                               path->direction,
+                               lambert / (path->density * largest_component(absolute(path->throughput)))};
     pass->guide.log[(size_t)path->slot * GUIDE_LOGGED_BOUNCES + path_depth(path) - 1] = entry;
     path->history &= ~(uint32_t)PATH_IS_GUIDABLE;
     return step_after_trace(pass, path, bounce->hit.primitive);
@@ -197,7 +242,8 @@ KERNEL Step step_travel(const SceneTables *scene, const Pass *pass, Bounce *boun
     RandomStream stream = {hash_for(bounce_hash(pass, bounce), HASH_FOR_MEDIUM)};
     const Ray ray = make_ray(path->origin, path->direction, bounce->hit.distance);
     const uint32_t medium = nest_innermost(scene->media.nesting_bits, path->medium);
-    const MediumEvent event = medium_travel(&scene->media, medium, &ray, path->throughput, &stream);
+    const MediumEvent event = medium_travel(scene, medium, &ray, path->throughput, &stream,
+                                            sample_band(scene, pass, bounce->sample));
     if (pass_gathers_light(pass) && path_may_bounce(pass, path) && !is_zero(event.emitted)) {
         slot_add(pass->slots, path->slot, multiply(path->throughput, event.emitted));
     }
@@ -215,6 +261,36 @@ KERNEL Step step_travel(const SceneTables *scene, const Pass *pass, Bounce *boun
     return step_after_trace(pass, path, bounce->hit.primitive);
 }
 
+// Back to its fork, for the next branch.
+KERNEL Step step_resume(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
+    (void)scene;
+    if (!lineage_has_more(bounce->lineage)) {
+        return STEP_END;
+    }
+    fork_resume(&pass->forks[bounce->place], bounce);
+    return STEP_SURFACE;
+}
+
+// Through a solid's inside, as far as its hit or until it scatters.
+KERNEL Step step_walk(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
+    if (!HAS(FEATURE_SUBSURFACE)) {
+        return STEP_END;
+    }
+    Path *path = &bounce->path;
+    const Walk walk = pass->walks[bounce->place];
+    RandomStream stream = {hash_for(bounce_hash(pass, bounce), HASH_FOR_SUBSURFACE)};
+    const MediumEvent event = walk_travel(walk, path->crossings, bounce->hit.distance, path->throughput,
+                                          path_roulette_scale(path), random_branch(&stream).state);
+    path->throughput = multiply(path->throughput, event.weight);
+    if (is_zero(path->throughput) || !event.scattered) {
+        return is_zero(path->throughput) || bounce->hit.primitive == NONE ? STEP_END : STEP_SURFACE;
+    }
+    const float asymmetry = scene->materials.materials[walk.part].subsurface.asymmetry;
+    walk_on(path, add_scaled(path->origin, path->direction, event.distance),
+            normalize(phase_sample(asymmetry, negated(path->direction), random_next_pair(&stream))));
+    return step_onward(path);
+}
+
 // ---- At its end
 
 KERNEL Step take_sky(Bounce *bounce, LightValue sky) {
@@ -223,9 +299,11 @@ KERNEL Step take_sky(Bounce *bounce, LightValue sky) {
 }
 
 KERNEL Step step_sky(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
-    (void)pass;
     const Receiver receiver = path_receiver(&bounce->path);
-    return take_sky(bounce, light_from_sky(scene, &receiver, bounce->path.direction));
+    LightValue sky = light_from_sky(scene, &receiver, bounce->path.direction);
+    sky.radiance = skies_spectrum(scene, receiver.position, bounce->path.direction, sky.radiance,
+                                  sample_band(scene, pass, bounce->sample));
+    return take_sky(bounce, sky);
 }
 
 // In place of a sky that is hidden.
@@ -244,7 +322,7 @@ KERNEL Flag route_shows_shadows(const Route *route) {
 KERNEL Step step_after_glow(const Pass *pass, const Bounce *bounce) {
     const Flag bounces = path_may_bounce(pass, &bounce->path) && !(bounce->route.flags & ROUTE_IS_BLACK);
     const Flag is_odd = HAS(FEATURE_MEDIA | FEATURE_CURVES) &&
-                        (bounce->route.flags & (ROUTE_PARTS_MEDIA | MESH_FLAT_STRIP | MESH_ROUND_STRIP));
+                        (bounce->route.flags & (ROUTE_PARTS_MEDIA | ROUTE_HAS_NO_RIVAL));
     const Step next = is_odd && pass_has_rivalry(pass) ? STEP_VET : STEP_FINISH;
     // A path that has no bounce left still owes a shadow ray its share of the light behind a pane.
     const Flag is_owed =
@@ -264,8 +342,10 @@ KERNEL Step take_surface(const Pass *pass, Bounce *bounce, Route route, Surface 
     next = HAS(FEATURE_LAYERS) && pass->spots != NULL ? STEP_SPOT : next;
     next = is_backdrop ? STEP_FLOOR : next;
     const Flag is_interface = HAS(FEATURE_INTERFACES) && (route.flags & ROUTE_IS_INTERFACE);
-    return is_interface | (is_in_view & is_hidden_back(route, &surface, bounce->path.direction)) ? STEP_CROSS
+    next = is_interface | (is_in_view & is_hidden_back(route, &surface, bounce->path.direction)) ? STEP_CROSS
                                                                                                  : next;
+    next = bounce_is_at_fork(bounce) ? STEP_FINISH : next;
+    return path_is_walking(&bounce->path) ? STEP_EMERGE : next;
 }
 
 KERNEL Step step_surface(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
@@ -328,7 +408,18 @@ KERNEL Step step_glow(const SceneTables *scene, const Pass *pass, Bounce *bounce
         const ColorSlot color = scene->materials.records[bounce->route.material].color;
         bounce->found.radiance = color_slot_value(scene, color, &bounce->surface);
     }
-    return is_zero(bounce->found.radiance) ? step_after_glow(pass, bounce) : STEP_COLLECT;
+    if (is_zero(bounce->found.radiance)) {
+        return step_after_glow(pass, bounce);
+    }
+    const Band band = sample_band(scene, pass, bounce->sample);
+    if (band_is_spectral(band)) {
+        const uint32_t spectrum =
+            bounce->route.flags & MESH_IS_UNLIT
+                ? NO_SPECTRUM
+                : light_of_surface(scene, &bounce->surface)->flags >> LIGHT_SPECTRUM_SHIFT;
+        bounce->found.radiance = colored_spectrum(&scene->spectra, bounce->found.radiance, spectrum, band);
+    }
+    return STEP_COLLECT;
 }
 
 KERNEL Step step_collect(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
@@ -343,14 +434,16 @@ KERNEL Step step_pass(const SceneTables *scene, const Pass *pass, Bounce *bounce
     if (HAS(FEATURE_PRINCIPLED)) {
         path->throughput =
             multiply(path->throughput, pane_clarity(scene, &pass->camera, bounce->route.material,
-                                                    bounce->surface, path->direction, pass->regularize));
+                                                    bounce->surface, path->direction, pass->regularize,
+                                                    sample_band(scene, pass, bounce->sample)));
     }
     return is_zero(path->throughput) ? STEP_END : step_cross(scene, pass, bounce);
 }
 
-// A curve turns to face each ray, and a scene's media need not add up. A rival would meet something else.
+// A curve turns to face each ray, a walk leaves from elsewhere, and a scene's media need not add up. A rival
+// would meet something else.
 KERNEL Step step_vet(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
-    if (!(bounce->route.flags & (MESH_FLAT_STRIP | MESH_ROUND_STRIP)) && path_fits_boundary(scene, bounce)) {
+    if (!(bounce->route.flags & ROUTE_HAS_NO_RIVAL) && path_fits_boundary(scene, bounce)) {
         return STEP_FINISH;
     }
     path_set_rivalry(&bounce->path, 0);
@@ -374,8 +467,8 @@ KERNEL Flag path_is_regularized(const Pass *pass, const Path *path) {
 }
 
 KERNEL Step step_after_look(const Pass *pass, const Finish *finish) {
-    const Flag is_guided = HAS(FEATURE_GUIDING) && pass->guide.steps != NULL && !finish_transmits(finish) &&
-                           !finish_is_specular(finish);
+    const Flag is_guided = HAS(FEATURE_GUIDING) && pass->guide.cell_of_key != NULL &&
+                           !finish_transmits(finish) && !finish_is_specular(finish);
     return is_guided ? STEP_GUIDE : STEP_DRAW;
 }
 
@@ -386,6 +479,7 @@ KERNEL Step take_receiver(const Pass *pass, Bounce *bounce) {
     bounce->receiver.position = surface_departure(&bounce->surface, outgoing);
     bounce->receiver.normal = finish_lit_normal(finish, &bounce->surface, outgoing);
     bounce->guide_cell = GUIDE_NO_CELL;
+    bounce->keenness = 0;
     return path_is_looking(&bounce->path) ? STEP_LOOK : step_after_look(pass, finish);
 }
 
@@ -401,9 +495,28 @@ KERNEL Step take_finish(const Pass *pass, Bounce *bounce, Finish finish) {
 
 KERNEL Step step_finish(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
     const Flag regularize = path_is_regularized(pass, &bounce->path);
-    return take_finish(
-        pass, bounce,
-        finish_at(scene, bounce->route.material, &bounce->surface, regularize, bounce_hash(pass, bounce)));
+    Finish finish = finish_at(scene, bounce->route.material, &bounce->surface, regularize,
+                              bounce_hash(pass, bounce), sample_band(scene, pass, bounce->sample));
+    // A path that is not walking is outside, whichever way the normal points.
+    if (record_has_subsurface(&finish.record) &&
+        dot(bounce->surface.shading_normal, bounce->path.direction) > 0) {
+        finish.record.eta = splat(1 / finish.record.eta.x);
+    }
+    if (band_is_spectral(finish.band) && (finish.record.flags & RECORD_DISPERSES) &&
+        !path_has(&bounce->path, PATH_IS_PARTED)) {
+        bounce->finish = finish;
+        return STEP_PART;
+    }
+    return take_finish(pass, bounce, finish);
+}
+
+// Each wavelength would go a way of its own, so the first stands for all three.
+KERNEL Step step_part(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
+    (void)scene;
+    Path *path = &bounce->path;
+    path->throughput = make_vec3(3 * path->throughput.x, 0, 0);
+    path->history |= PATH_IS_PARTED;
+    return take_finish(pass, bounce, bounce->finish);
 }
 
 // Makes a solid's index relative to that of the solid around it.
@@ -425,10 +538,13 @@ KERNEL Step step_look(const SceneTables *scene, const Pass *pass, Bounce *bounce
     Bsdf bsdf;
     bsdf_prepare(scene, bsdf_family(&bounce->finish.record), &bounce->finish, &bounce->surface,
                  negated(path->direction), bounce_hash(pass, bounce), &bsdf);
+    if (record_has_subsurface(&bounce->finish.record)) {
+        bsdf.traits = make_bsdf_traits(bounce->finish.record.color.value, 1, false);
+    }
     sight_note(&pass->sights[path->slot], path, &bounce->surface, bsdf.traits.albedo);
     if (!bsdf.traits.is_specular) {
         path->history &= ~(uint32_t)PATH_IS_LOOKING;
-    } else if (!pass_only_looks(pass) && roulette_survival(path, bsdf.traits.albedo) < 1) {
+    } else if (!pass_only_looks(pass) && roulette_survival(path, bsdf.traits.albedo, 0) < 1) {
         lose_sight(pass, path);
     }
     const bool is_needed = path_is_looking(path) || !pass_only_looks(pass);
@@ -436,10 +552,57 @@ KERNEL Step step_look(const SceneTables *scene, const Pass *pass, Bounce *bounce
     return is_needed && bounces ? step_after_look(pass, &bounce->finish) : STEP_END;
 }
 
+// How many of the path should go on.
+KERNEL float bounce_demand(const Bounce *bounce) {
+    return path_worth(&bounce->path, minimum_each(bounce->finish.record.color.value, splat(1))) *
+           bounce->keenness;
+}
+
+// Paths split only where they have a fork to spare. At the first bounce, more samples would do as well.
 KERNEL Step step_guide(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
     (void)scene;
-    bounce->guide_cell = guide_cell(&pass->guide, &bounce->receiver);
+    const Guide *guide = &pass->guide;
+    const uint32_t cell = guide_cell(guide, &bounce->receiver);
+    const Flag is_known = guide->keenness != NULL && !pass_spreads_light(pass);
+    bounce->guide_cell = guide->steps ? cell : (uint32_t)GUIDE_NO_CELL;
+    bounce->keenness = is_known ? guide_keenness(guide, cell) : 0;
+    const Flag may_split = (Flag)(pass->forks != NULL) & (Flag)(path_depth(&bounce->path) > 0) &
+                           (Flag)!lineage_has_more(bounce->lineage) & (Flag)!bounce_is_at_fork(bounce);
+    return may_split & (Flag)(bounce_demand(bounce) >= 2 * guide->demand_for_a_branch) ? STEP_SPLIT
+                                                                                       : STEP_DRAW;
+}
+
+KERNEL Step step_split(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
+    (void)scene;
+    const float count = clamp(bounce_demand(bounce) / pass->guide.demand_for_a_branch, 2, MOST_BRANCHES);
+    fork_begin(&pass->forks[bounce->place], bounce, (uint32_t)count);
     return STEP_DRAW;
+}
+
+// A walk passes through other things, and at its own solid's boundary it is reflected or comes out.
+KERNEL Step step_emerge(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
+    if (!HAS(FEATURE_SUBSURFACE)) {
+        return STEP_END;
+    }
+    Path *path = &bounce->path;
+    const Walk walk = pass->walks[bounce->place];
+    const Vec3 normal = bounce->surface.geometric_normal;
+    const float index = usable_index(scene->materials.materials[walk.part].index);
+    const float fresnel = fresnel_dielectric(minimum(fabsf(dot(normal, path->direction)), 1), 1 / index);
+    const bool is_own = bounce->route.material == walk.material;
+    if (!is_own || unit_float(hash_for(bounce_hash(pass, bounce), HASH_FOR_EMERGENCE)) < fresnel) {
+        const Vec3 onward = is_own ? reflect(negated(path->direction), normal) : path->direction;
+        walk_on(path, surface_departure(&bounce->surface, onward), onward);
+        return step_onward(path);
+    }
+    walk_end(scene, &walk, sample_band(scene, pass, bounce->sample), bounce);
+    if (finish_needs_maps(&bounce->finish)) {
+        finish_apply_maps(scene, &pass->camera, &bounce->surface, &bounce->finish);
+    }
+    take_receiver(pass, bounce);
+    const uint32_t dimension = DIMENSION_EMERGENCE + dimension_of_bounce(&pass->camera, path_depth(path));
+    bounce->draws = branch_draws(&pass->sampler, bounce->sample, bounce->lineage, dimension);
+    return STEP_LIGHT;
 }
 
 KERNEL Flag bounce_is_in_medium(const Bounce *bounce) {
@@ -450,7 +613,9 @@ KERNEL Flag bounce_is_in_medium(const Bounce *bounce) {
 KERNEL Step step_draw(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
     (void)scene;
     const uint32_t dimension = dimension_of_bounce(&pass->camera, path_depth(&bounce->path));
-    bounce->draws = path_draws(&pass->sampler, bounce->sample, bounce->path.slot, dimension);
+    bounce->draws = HAS(FEATURE_GUIDING) && pass->forks
+                        ? branch_draws(&pass->sampler, bounce->sample, bounce->lineage, dimension)
+                        : path_draws(&pass->sampler, bounce->sample, bounce->path.slot, dimension);
     bounce->light.density = 0;
     const Flag is_lit = bounce_is_in_medium(bounce) || !finish_is_specular(&bounce->finish);
     const Step of_light_path = route_shows_shadows(&bounce->route) ? STEP_SCATTER : STEP_FACE;
@@ -465,8 +630,10 @@ KERNEL Step step_after_light(const Bounce *bounce) {
 }
 
 KERNEL Step step_light(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
-    (void)pass;
     bounce->light = light_sample(scene, &bounce->receiver, bounce->draws.first);
+    const Band band =
+        bounce_is_in_medium(bounce) ? sample_band(scene, pass, bounce->sample) : bounce->finish.band;
+    bounce->light.radiance = light_sample_spectrum(scene, bounce->receiver.position, &bounce->light, band);
     return step_after_light(bounce);
 }
 
@@ -584,7 +751,7 @@ KERNEL Step step_phase(const SceneTables *scene, const Pass *pass, Bounce *bounc
         cast_shadow(pass, bounce, bounce->receiver.position, make_bsdf_value(splat(phase), phase));
     }
     Vec2 sample = bounce->draws.second;
-    Flag goes_on = survives_roulette(path, splat(1), &sample.x);
+    Flag goes_on = survives_roulette(path, splat(1), 0, &sample.x);
     if (goes_on) {
         const Vec3 incoming = phase_sample(asymmetry, outgoing, sample);
         const BsdfSample next = {incoming, splat(1), phase_density(asymmetry, outgoing, incoming), 1, false};
@@ -628,7 +795,8 @@ KERNEL Step scatter_by(const SceneTables *scene, const Pass *pass, Bounce *bounc
     }
     const Path before = *path;
     Vec2 sample = bounce->draws.second;
-    Flag goes_on = survives_roulette(path, bsdf.traits.albedo, &sample.x);
+    Flag goes_on =
+        survives_roulette(path, bsdf.traits.albedo, guide_serves(&bsdf) ? bounce->keenness : 0, &sample.x);
     if (goes_on) {
         goes_on = path_leave_surface(scene, pass, bounce, &bsdf, &guide, sample);
     }
@@ -648,8 +816,29 @@ KERNEL Step step_scatter(const SceneTables *scene, const Pass *pass, Bounce *bou
     case FAMILY_PRINCIPLED:
         return scatter_by(scene, pass, bounce, FAMILY_PRINCIPLED);
     default:
-        return scatter_by(scene, pass, bounce, FAMILY_BASIC);
+        break;
     }
+    const Step next = scatter_by(scene, pass, bounce, FAMILY_BASIC);
+    return record_has_subsurface(&bounce->finish.record) ? STEP_DIVE : next;
+}
+
+// After a solid's boundary. What it refracts begins a walk, and no shadow ray goes that way.
+KERNEL Step step_dive(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
+    if (!HAS(FEATURE_SUBSURFACE)) {
+        return STEP_END;
+    }
+    Path *path = &bounce->path;
+    const Vec3 arrival = bounce->arrival.direction;
+    if (bounce->shadow.step == SHADOW_TEST &&
+        goes_through(&bounce->surface, arrival, bounce->light.incoming)) {
+        bounce->shadow.step = SHADOW_DONE;
+        path->history -= PATH_ONE_RAY;
+    }
+    if (path_has(path, PATH_HAS_ENDED) || !goes_through(&bounce->surface, arrival, path->direction)) {
+        return step_after_turn(bounce);
+    }
+    walk_begin(scene, bounce, &pass->walks[bounce->place]);
+    return step_onward(path);
 }
 
 // The source that a camera path's shadow ray shares its light with, or NONE.
@@ -762,10 +951,16 @@ KERNEL Step step_end(const SceneTables *scene, const Pass *pass, Bounce *bounce)
     if (pass_spreads_light(pass)) {
         splats_count_rays(&pass->splats, path->slot, rays);
     } else if (!pass_only_looks(pass)) {
-        float *tally = &pass->slots[path->slot].rays;
-        *tally = (float)rays + (path_has(path, PATH_HAS_TALLIED) ? *tally : 0);
+        pass->slots[path->slot].rays = rays_so_far(pass, path);
     }
-    return STEP_DONE;
+    return lineage_has_more(bounce->lineage) ? STEP_AWAIT : STEP_DONE;
+}
+
+KERNEL Step step_await(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
+    (void)scene;
+    (void)pass;
+    path_await_branch(&bounce->path);
+    return STEP_TRACE;
 }
 
 // A long path reports its rays before their count overflows.
@@ -773,70 +968,6 @@ KERNEL Step step_tally(const SceneTables *scene, const Pass *pass, Bounce *bounc
     step_end(scene, pass, bounce);
     bounce->path.history = (bounce->path.history & ~(uint32_t)PATH_RAY_BITS) | PATH_HAS_TALLIED;
     return STEP_TRACE;
-}
-
-// ---- A shadow ray, whose light must be in its slot before the path's next step
-
-#define ROUTES_THAT_SHADOWS_PASS (ROUTE_IS_INTERFACE | ROUTE_IS_PANE)
-
-// `blocker` is any primitive that the ray met, or NONE.
-KERNEL ShadowStep shadow_after_test(const SceneTables *scene, const Pass *pass, uint32_t medium,
-                                    uint32_t blocker) {
-    const bool is_to_lens = pass->purpose == PASS_SPREADS_LIGHT;
-    const ShadowStep arrival = is_to_lens ? SHADOW_SPLAT : SHADOW_ADMIT;
-    if (!(scene->features & FEATURE_MEDIA)) {
-        return blocker == NONE ? arrival : SHADOW_DONE;
-    }
-    if (blocker == NONE) {
-        return medium == NONE && pass->camera_medium == NONE ? arrival : SHADOW_CROSS;
-    }
-    const bool may_pass =
-        !is_to_lens && (primitive_route(&scene->geometry, blocker).flags & ROUTES_THAT_SHADOWS_PASS);
-    return may_pass ? SHADOW_SEEK : SHADOW_DONE;
-}
-
-// Light paths cross no boundary, and start and end in the camera's medium. Other rays have no rival.
-KERNEL ShadowStep shadow_after_media(const Pass *pass, Shadow *shadow) {
-    const bool is_rivalled = shadow->crossings == 0 && shadow->medium == pass->camera_medium;
-    if (pass->purpose == PASS_SPREADS_LIGHT) {
-        return is_rivalled ? SHADOW_SPLAT : SHADOW_DONE;
-    }
-    shadow->radiance = scaled(shadow->radiance, is_rivalled ? 1 : 1 / shadow->share);
-    return SHADOW_ADMIT;
-}
-
-// Through its medium to the nearest hit, and through that if it is a pane or only bounds a medium. Without a
-// SHADOW_SEEK, the hit is hit_nothing().
-KERNEL ShadowStep shadow_cross(const SceneTables *scene, const Pass *pass, Shadow *shadow, Hit hit) {
-    if (hit.primitive != NONE &&
-        !(primitive_route(&scene->geometry, hit.primitive).flags & ROUTES_THAT_SHADOWS_PASS)) {
-        return SHADOW_DONE;
-    }
-    if (shadow->medium != NONE) {
-        shadow_dim(scene, shadow, hit.distance);
-    }
-    if (hit.primitive == NONE || is_zero(shadow->radiance)) {
-        return shadow_after_media(pass, shadow);
-    }
-    const Surface surface = surface_at(&scene->geometry, &shadow->ray, hit);
-    const Route route = primitive_route(&scene->geometry, hit.primitive);
-    if (route.flags & ROUTE_IS_PANE) {
-        shadow->radiance =
-            multiply(shadow->radiance, pane_clarity(scene, &pass->camera, route.material, surface,
-                                                    shadow->ray.direction, pass->regularize));
-    }
-    shadow->medium = medium_beyond(scene, &surface, shadow->ray.direction, shadow->medium);
-    ray_pass_surface(&shadow->ray, &surface, hit.distance);
-    const bool goes_on = ++shadow->crossings < SHADOW_CROSSING_LIMIT && shadow->ray.reach > 0;
-    return goes_on ? SHADOW_SEEK : shadow_after_media(pass, shadow);
-}
-
-KERNEL void shadow_admit(const Pass *pass, const Shadow *shadow) {
-    slot_add(pass->slots, shadow->slot, shadow->radiance);
-}
-
-KERNEL void shadow_splat(const Pass *pass, const Shadow *shadow) {
-    splat_land(pass, shadow->slot, &shadow->ray, shadow->radiance);
 }
 
 #endif

@@ -4,14 +4,20 @@
 
 #include "kernels/camera/camera.h"
 #include "kernels/guide/guide.h"
+#include "kernels/light/spectra.h"
 #include "kernels/medium/medium.h"
+#include "kernels/path/forks.h"
 #include "kernels/path/rivalry.h"
+#include "kernels/spectrum/band.h"
 
 // A shadow ray ends this share of the way to its light, whose own surface it must not meet.
 #define SHADOW_REACH 0.9999F
 
 // Paths whose throughput would fall below this play Russian roulette, and the survivors are raised to it.
 #define ROULETTE_THRESHOLD 0.3F
+
+// Whatever a pilot has learnt, this share of the paths that the threshold would spare go on.
+#define LEAST_LEARNT_SURVIVAL 0.1F
 
 // A roulette scale that spares a path.
 #define ALWAYS_MATTERS 1e30F
@@ -89,12 +95,12 @@ KERNEL Flag shadow_aim(Shadow *shadow, const Path *path, uint32_t hash, Vec3 ori
 }
 
 // Through its medium, as far as this.
-KERNEL void shadow_dim(const SceneTables *scene, Shadow *shadow, float distance) {
+KERNEL void shadow_dim(const SceneTables *scene, Shadow *shadow, float distance, Band band) {
     RandomStream stream = {hash_pair(hash_for(shadow->ray.hash, HASH_FOR_MEDIUM), shadow->crossings)};
     const Ray stretch = ray_normalized(make_ray(shadow->ray.origin, shadow->ray.direction, distance));
     const uint32_t medium = nest_innermost(scene->media.nesting_bits, shadow->medium);
     shadow->radiance =
-        multiply(shadow->radiance, medium_transmittance(&scene->media, medium, &stretch, &stream));
+        multiply(shadow->radiance, medium_transmittance(scene, medium, &stretch, &stream, band));
 }
 
 // Starts the ray beyond a surface that it met at this distance. Its end does not move further away.
@@ -106,14 +112,22 @@ KERNEL void ray_pass_surface(Ray *ray, const Surface *surface, float distance) {
 }
 
 // Roulette comes before the direction is drawn, so it goes by what the throughput is expected to become.
-KERNEL float roulette_survival(const Path *path, Spectrum albedo) {
+KERNEL float path_worth(const Path *path, Spectrum albedo) {
     const Spectrum expected = multiply(absolute(path->throughput), maximum_each(albedo, splat(0.04F)));
-    const float worth = largest_component(expected) * path_roulette_scale(path) * (1 / ROULETTE_THRESHOLD);
-    return path_depth(path) == 0 ? 1 : minimum(worth, 1);
+    return largest_component(expected) * path_roulette_scale(path);
 }
 
-KERNEL Flag survives_roulette(Path *path, Spectrum albedo, float *sample) {
-    const float survival = roulette_survival(path, albedo);
+// `keenness` is what was learnt of the place, or 0.
+KERNEL float roulette_survival(const Path *path, Spectrum albedo, float keenness) {
+    const float worth = path_worth(path, albedo);
+    const float usual = minimum(worth * (1 / ROULETTE_THRESHOLD), 1);
+    const float learnt = clamp(worth * keenness, LEAST_LEARNT_SURVIVAL * usual, 1);
+    const float survival = HAS(FEATURE_GUIDING) && keenness > 0 ? learnt : usual;
+    return path_depth(path) == 0 ? 1 : survival;
+}
+
+KERNEL Flag survives_roulette(Path *path, Spectrum albedo, float keenness, float *sample) {
+    const float survival = roulette_survival(path, albedo, keenness);
     path->throughput = scaled(path->throughput, 1 / survival);
     return choose(survival, sample);
 }
@@ -149,9 +163,11 @@ KERNEL Flag path_leave_surface(const SceneTables *scene, const Pass *pass, Bounc
     if (pass_spreads_light(pass)) {
         next.weight = light_path_weight(&next);
     } else {
-        // A guided path's throughput is low because its direction is bright, which is no reason to end it.
-        // Nor is the factor by which refraction scales radiance, which the way back out undoes.
-        const float scale = path_roulette_scale(path) * favour * square(next.relative_index);
+        // A guided path's throughput is low because its direction is bright, which is no reason to end it,
+        // unless roulette knows where it is bright. Nor is the factor by which refraction scales radiance,
+        // which the way back out undoes.
+        const float scale =
+            path_roulette_scale(path) * (pass->guide.keenness ? 1 : favour) * square(next.relative_index);
         path_set_roulette_scale(path, minimum(scale, ALWAYS_MATTERS));
     }
     const Flag goes_on =

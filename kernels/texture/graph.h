@@ -3,6 +3,7 @@
 #define KERNELS_TEXTURE_GRAPH_H
 
 #include "kernels/math/warp.h"
+#include "kernels/spectrum/spectrum.h"
 #include "kernels/texture/image.h"
 #include "kernels/texture/noise.h"
 
@@ -107,6 +108,8 @@ KERNEL Vec3 texture_node_value(const TextureTables *tables, uint32_t index, cons
         return graph_image_value(tables, index, point);
     case TEXTURE_VERTEX_COLORS:
         return point->vertex_color;
+    case TEXTURE_SPECTRUM:
+        return texture->inputs[0].value;
     case TEXTURE_PRODUCT:
         return multiply(inputs[0], inputs[1]);
     case TEXTURE_MIX:
@@ -148,8 +151,15 @@ typedef struct {
     Vec3 inputs[4];
 } PendingTexture;
 
+// Of a texture that reads no other.
+KERNEL Spectrum leaf_spectrum(const SpectrumTables *spectra, const Texture *texture, Vec3 color, Band band) {
+    return texture->kind == TEXTURE_SPECTRUM ? colored_spectrum(spectra, color, texture->spectrum, band)
+                                             : reflectance_spectrum(spectra, color, band);
+}
+
 // Depth first, on a stack of its own, because kernels do not recurse.
-KERNEL_RARE Vec3 texture_graph_value(const TextureTables *tables, uint32_t root, TexturePoint point) {
+KERNEL_RARE Spectrum texture_graph_spectrum(const TextureTables *tables, const SpectrumTables *spectra,
+                                            uint32_t root, TexturePoint point, Band band) {
     PendingTexture stack[TEXTURE_NESTING_LIMIT];
     PendingTexture *top = stack;
     top->texture = root;
@@ -158,7 +168,7 @@ KERNEL_RARE Vec3 texture_graph_value(const TextureTables *tables, uint32_t root,
         const Texture *texture = &tables->textures[top->texture];
         if (top->ready_count < texture_input_count(texture->kind)) {
             const ColorSlot input = texture->inputs[top->ready_count];
-            top->inputs[top->ready_count++] = input.value;
+            top->inputs[top->ready_count++] = reflectance_spectrum(spectra, input.value, band);
             if (input.texture != NONE) {
                 top++;
                 top->texture = input.texture;
@@ -166,13 +176,20 @@ KERNEL_RARE Vec3 texture_graph_value(const TextureTables *tables, uint32_t root,
             }
             continue;
         }
-        const Vec3 value = texture_node_value(tables, top->texture, &point, top->inputs);
+        Vec3 value = texture_node_value(tables, top->texture, &point, top->inputs);
+        if (band_is_spectral(band) && top->ready_count == 0) {
+            value = leaf_spectrum(spectra, texture, value, band);
+        }
         if (top == stack) {
             return value;
         }
         top--;
         top->inputs[top->ready_count - 1] = multiply(top->inputs[top->ready_count - 1], value);
     }
+}
+
+KERNEL Vec3 texture_graph_value(const TextureTables *tables, uint32_t root, TexturePoint point) {
+    return texture_graph_spectrum(tables, NULL, root, point, BAND_OF_RGB);
 }
 
 #endif

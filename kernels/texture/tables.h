@@ -41,6 +41,7 @@ typedef enum {
     TEXTURE_WINDY,
     TEXTURE_MARBLE,
     TEXTURE_VERTEX_COLORS, // only on triangles that have them
+    TEXTURE_SPECTRUM,      // a, with the shape of `spectrum`
 } TextureKind;
 
 typedef enum {
@@ -102,6 +103,7 @@ typedef struct {
     uint32_t octaves;
     float roughness;
     float variation;
+    uint32_t spectrum;
 } Texture;
 
 // Stated limits on a texture with all that it reads. A texture that is read twice counts twice.
@@ -138,6 +140,7 @@ enum {
     LOOKUP_IS_NEAREST = 1 << 1,
     LOOKUP_BLENDS_LEVELS = 1 << 2,
     LOOKUP_NEEDS_GRAPH = 1 << 3, // the texture is more than a scaled image at the mesh's uv
+    LOOKUP_IS_SPECTRAL = 1 << 4, // it holds or blends spectra, so it is worked out for each wavelength
 };
 
 // What it takes to read a texture's image, ordered so that a GPU needs three 16-byte loads.

@@ -37,14 +37,14 @@ KERNEL Vec3 image_value(const TextureTables *tables, uint32_t texture, Vec2 uv) 
 }
 
 KERNEL_RARE Vec3 texture_graph_at(const SceneTables *scene, uint32_t texture, SurfaceCoordinates at,
-                                  Vec3 normal, uint32_t primitive, Vec2 weights) {
+                                  Vec3 normal, uint32_t primitive, Vec2 weights, Band band) {
     const uint32_t uv_set = scene->textures.textures[texture].uv_set;
     if (uv_set > 0) {
         at.uv = uv_in_set(&scene->geometry, primitive, weights, uv_set);
     }
     const SurfaceCoordinates no_step = {{0, 0, 0}, {0, 0}};
     const TexturePoint point = {at, no_step, no_step, normal, vertex_color_at(scene, primitive, weights)};
-    return texture_graph_value(&scene->textures, texture, point);
+    return texture_graph_spectrum(&scene->textures, &scene->spectra, texture, point, band);
 }
 
 // With no footprint: a pixel's many samples do the filtering.
@@ -53,7 +53,7 @@ KERNEL Vec3 texture_value(const SceneTables *scene, uint32_t texture, const Surf
     if (texture_needs_graph(tables, texture)) {
         const SurfaceCoordinates at = {surface->position, surface->uv};
         return texture_graph_at(scene, texture, at, surface->geometric_normal, surface->hit.primitive,
-                                surface->hit.weights);
+                                surface->hit.weights, BAND_OF_RGB);
     }
     return image_value(tables, texture, surface->uv);
 }
@@ -72,6 +72,22 @@ KERNEL Vec3 color_slot_value(const SceneTables *scene, ColorSlot slot, const Sur
         return slot.value;
     }
     return color_slot_textured(slot, texture_value(scene, slot.texture, surface));
+}
+
+// `is_amount` tells a coefficient from a reflectance, which pbrt gives spectra of different shapes.
+KERNEL Spectrum color_slot_spectrum(const SceneTables *scene, ColorSlot slot, const Surface *surface,
+                                    Band band, bool is_amount) {
+    const SpectrumTables *spectra = &scene->spectra;
+    if (HAS(FEATURE_TEXTURE_GRAPHS) && band_is_spectral(band) && slot.texture != NONE &&
+        (scene->textures.lookups[slot.texture].flags & LOOKUP_IS_SPECTRAL)) {
+        const SurfaceCoordinates at = {surface->position, surface->uv};
+        slot.value = reflectance_spectrum(spectra, slot.value, band);
+        return color_slot_textured(slot,
+                                   texture_graph_at(scene, slot.texture, at, surface->geometric_normal,
+                                                    surface->hit.primitive, surface->hit.weights, band));
+    }
+    const Vec3 color = color_slot_value(scene, slot, surface);
+    return uplifted(spectra, color, is_amount ? 0.5F : minimum(largest_component(color), 1), band);
 }
 
 KERNEL float float_slot_value(const SceneTables *scene, FloatSlot slot, const Surface *surface) {

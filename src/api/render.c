@@ -29,6 +29,10 @@ static bool choose_background(const Scene *scene, const Request *request, Render
     const BackgroundKind kind = request->background.kind;
     const bool has_shadow_floor = scene->floor.kind == FLOOR_SHADOW;
     settings->hides_sky = has_shadow_floor || kind == BACKGROUND_TRANSPARENT || kind == BACKGROUND_COLOR;
+    if (settings->hides_sky && settings->view.lens) {
+        return FAIL_INPUT(error,
+                          "a camera with a lens file takes no `background`; give `fov` to use a thin lens");
+    }
     if (has_shadow_floor && kind == BACKGROUND_SKY) {
         return fail_for_sky_behind_floor(error);
     }

@@ -78,6 +78,8 @@ const OptionRow option_rows[] = {
      parse_use, INTO(guiding)},
     {{"light-tracing", "WHEN", "trace paths from the lights too: auto (default), on or off", RENDER | COMPARE},
      parse_use, INTO(light_tracing)},
+    {{"spectral", "WHEN", "trace wavelengths: auto (default) where RGB would look wrong, on or off", LOAD | VIEW},
+     parse_use, INTO(reframing.staging.choices.spectral)},
     {{"clamp", "VALUE", "dim each sample to at most this, against fireflies; biased", RENDER},
      parse_positive_number, INTO(sample_ceiling)},
     {{"denoise", NULL, "pass the picture through Intel Open Image Denoise; biased", RENDER},

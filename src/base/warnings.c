@@ -24,3 +24,9 @@ void warn(Warnings *warnings, const char *kind, const char *format, ...) {
     vsnprintf(warning->message, sizeof warning->message, format, arguments);
     va_end(arguments);
 }
+
+void warnings_append(Warnings *warnings, const Warnings *more) {
+    for (size_t index = 0; index < more->count; index++) {
+        warn(warnings, more->items[index].kind, "%s", more->items[index].message);
+    }
+}

@@ -26,4 +26,7 @@ typedef struct {
 // `kind` is any text that tells this warning from others, such as "material hair".
 void warn(Warnings *warnings, const char *kind, const char *format, ...) PRINTF_LIKE(3);
 
+// Each kind once.
+void warnings_append(Warnings *warnings, const Warnings *more);
+
 #endif

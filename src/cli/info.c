@@ -16,7 +16,7 @@ typedef struct {
 } Count;
 
 enum {
-    COUNT_KINDS = 11
+    COUNT_KINDS = 12
 };
 
 typedef struct {
@@ -44,6 +44,8 @@ static const struct {
     {FEATURE_COATED_DIFFUSE | FEATURE_VARYING_MATERIALS | FEATURE_PRINCIPLED | FEATURE_RARE_MATERIALS,
      "layered_or_other_materials"},
     {FEATURE_FAR_LIGHTS, "sky_or_distant_lights"},
+    {FEATURE_SUBSURFACE, "subsurface"},
+    {FEATURE_SPECTRA, "spectra"},
 };
 
 static bool count_contents(const Scene *scene, Summary *summary, Error *error) {
@@ -51,10 +53,12 @@ static bool count_contents(const Scene *scene, Summary *summary, Error *error) {
     if (!object_triangles) {
         return false;
     }
+    uint64_t triangles = 0;
     uint64_t glowing = 0;
     for (size_t index = 0; index < scene->meshes.count; index++) {
         const Mesh *mesh = &scene->meshes.items[index];
-        object_triangles[mesh->object] += mesh->flags & MESH_QUADRIC ? 0 : mesh->primitive_count;
+        object_triangles[mesh->object] += mesh->flags & MESH_LACKS_TRIANGLES ? 0 : mesh->primitive_count;
+        triangles += mesh->flags & MESH_LACKS_TRIANGLES ? 0 : mesh->primitive_count;
         glowing += mesh->emitter != NONE && mesh->object == WORLD_OBJECT ? mesh->primitive_count : 0;
     }
     uint64_t shown = object_triangles[WORLD_OBJECT];
@@ -63,7 +67,7 @@ static bool count_contents(const Scene *scene, Summary *summary, Error *error) {
     }
     free(object_triangles);
     const Count counts[COUNT_KINDS] = {
-        {"triangles", scene->primitives.count - scene->quadrics.count},
+        {"triangles", triangles},
         {"triangles_shown", shown},
         {"quadrics", scene->quadrics.count},
         {"meshes", scene->meshes.count - scene->quadrics.count},
@@ -74,6 +78,7 @@ static bool count_contents(const Scene *scene, Summary *summary, Error *error) {
         {"lights", scene->lights.count},
         {"area_lights", glowing},
         {"media", scene->media.count},
+        {"curve_segments", scene->curves.count},
     };
     memcpy(summary->counts, counts, sizeof counts);
     return true;
@@ -82,7 +87,7 @@ static bool count_contents(const Scene *scene, Summary *summary, Error *error) {
 static void write_camera_options(const View *view, Summary *summary) {
     const LookAt *look = &summary->look_at;
     char angle[32] = "";
-    if (view->kind == CAMERA_PERSPECTIVE) {
+    if (view->kind == CAMERA_PERSPECTIVE && !view->lens) {
         snprintf(angle, sizeof angle, " --fov %.7g", view->field_of_view);
     }
     // Adding zero drops the sign of a negative zero.

@@ -139,7 +139,7 @@ static void cut_item(const struct RTCBuildPrimitive *item, unsigned axis, float 
     Box sides[2] = {whole, whole};
     if (item->primID < scene->primitives.count && box_size(whole) >= builder->least_size_to_clip) {
         const Primitive *primitive = &scene->primitives.items[item->primID];
-        if (!(scene->meshes.items[primitive->mesh].flags & MESH_QUADRIC)) {
+        if (!(scene->meshes.items[primitive->mesh].flags & MESH_LACKS_TRIANGLES)) {
             cut_triangle(scene, primitive, (int)axis, plane, sides);
         }
     }

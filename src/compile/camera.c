@@ -164,6 +164,12 @@ Camera compile_camera(const View *view) {
     if (view->kind == CAMERA_PERSPECTIVE || view->kind == CAMERA_ORTHOGRAPHIC) {
         project_window(view, &camera);
     }
+    if (view->lens) {
+        const Vec2 reach = {fabsf(camera.corner.x) + view->filter.radius.x * fabsf(camera.pixel_size.x),
+                            fabsf(camera.corner.y) + view->filter.radius.y * fabsf(camera.pixel_size.y)};
+        camera.lens = lens_design_set(view->lens, view->focal_distance, view->lens_radius,
+                                      view->lens->focal_length * hypotf(reach.x, reach.y));
+    }
     set_footprint(&camera);
     if (view->is_moving) {
         camera.motion =

@@ -17,6 +17,7 @@ Camera compile_camera(const View *view);
 
 // The steps of compile_scene(), in order. Each fills its part of the tables and adds the features that it
 // needs.
+bool compile_spectra(CompiledScene *compiled, ThreadPool *threads, Error *error);
 bool compile_textures(CompiledScene *compiled, ThreadPool *threads, Error *error);
 bool compile_materials(CompiledScene *compiled, ThreadPool *threads, Error *error);
 bool compile_media(CompiledScene *compiled, Error *error);

@@ -67,6 +67,7 @@ static bool add_sun(LightBuilder *builder, const LightSource *source, Error *err
         .kind = FAR_SUN,
         .share = mean_component(source->color) / 2, // the mean cosine on the side that faces it
         .color = source->color,
+        .spectrum = source->spectrum,
         .direction = normalize_or(negated(source->placement.to_world.z), make_vec3(0, 0, -1)),
     };
     return ARRAY_PUSH(&builder->far_lights, sun, error);

@@ -275,7 +275,8 @@ static Glow glow_of(const CompiledScene *compiled, const Mesh *mesh) {
         mesh->alpha.texture == NONE && mesh->alpha.value == 0 && mesh->alpha_cutoff <= 0;
     const bool varies = texture != NONE || ((mesh->flags & MESH_HAS_ALPHA) != 0 && !is_invisible);
     glow.pattern.flags = (emitter->is_two_sided ? LIGHT_TWO_SIDED : 0) |
-                         (is_invisible ? LIGHT_INVISIBLE : 0) | (varies ? LIGHT_VARIES : 0);
+                         (is_invisible ? LIGHT_INVISIBLE : 0) | (varies ? LIGHT_VARIES : 0) |
+                         emitter->spectrum << LIGHT_SPECTRUM_SHIFT;
     if (emitter->power > 0) {
         const float mean = texture == NONE ? 1 : texture_mean_luminance(compiled, texture);
         glow.radiant_area = mean > 0 ? emitter->power / (PI * (emitter->is_two_sided ? 2 : 1) * mean) : 0;

@@ -89,7 +89,7 @@ bool lights_add_lamp(LightBuilder *builder, const LightSource *source, Error *er
                         .radiance = source->color,
                         .texture = NONE,
                         .kind = LOCAL_LAMP,
-                        .flags = LIGHT_INVISIBLE,
+                        .flags = LIGHT_INVISIBLE | source->spectrum << LIGHT_SPECTRUM_SHIFT,
                         .item = (uint32_t)builder->lamps.count};
     if (!lights_add_image(builder, source, &lamp.image, error)) {
         return false;

@@ -172,7 +172,11 @@ static Frame frame_of(const Transform *to_world) {
 }
 
 bool lights_add_sky(LightBuilder *builder, const LightSource *source, Error *error) {
-    FarLight sky = {.kind = FAR_SKY, .color = source->color, .frame = frame_of(&source->placement.to_world)};
+    FarLight sky = {.kind = FAR_SKY,
+                    .color = source->color,
+                    .spectrum = source->spectrum,
+                    .frame = frame_of(&source->placement.to_world)};
+    builder->compiled->tables.lights.has_sky_spectra |= source->spectrum != NO_SPECTRUM;
     if (!lights_add_image(builder, source, &sky.image, error)) {
         return false;
     }

@@ -32,7 +32,7 @@ static bool has_closed_form(const Material *material) {
     const Coat *coat = &material->coat;
     return material->kind == MATERIAL_COATED_DIFFUSE && slot_is_grey(coat->albedo, 0) &&
            coat->thickness.texture == NONE && roughness_is_isotropic(coat->roughness) &&
-           usable_index(coat->index) >= 1;
+           usable_index(coat->index) >= 1 && material->index_spectrum == NO_SPECTRUM;
 }
 
 static bool is_rare(const Material *material) {
@@ -41,6 +41,7 @@ static bool is_rare(const Material *material) {
     case MATERIAL_CONDUCTOR:
     case MATERIAL_MIX:
     case MATERIAL_INTERFACE:
+    case MATERIAL_SUBSURFACE:
         return false;
     case MATERIAL_PRINCIPLED:
         return material->iridescence.weight.value > 0 || material->anisotropy.strength.value > 0 ||
@@ -60,7 +61,8 @@ static bool principled_varies(const Material *material) {
                                  material->metallic.texture,   material->transmission.texture,
                                  material->sheen.texture,      material->sheen_roughness.texture,
                                  material->coat.weight.texture};
-    bool varies = is_textured(material->roughness) || is_textured(material->coat.roughness);
+    bool varies = material->index_spectrum != NO_SPECTRUM || is_textured(material->roughness) ||
+                  is_textured(material->coat.roughness);
     for (size_t index = 0; index < COUNT_OF(textures); index++) {
         varies |= textures[index] != NONE;
     }
@@ -81,7 +83,7 @@ static bool varies(const Material *material) {
     case MATERIAL_PRINCIPLED:
         return principled_varies(material);
     default:
-        return material->kind == MATERIAL_MIX;
+        return material->kind == MATERIAL_MIX || material->kind == MATERIAL_SUBSURFACE;
     }
 }
 
@@ -89,7 +91,8 @@ static bool transmits(const Material *material) {
     if (material->kind == MATERIAL_PRINCIPLED) {
         return material->transmission.value > 0 || material->diffuse_transmission.value > 0;
     }
-    return is_rare(material) ? rare_transmits(material) : material->kind == MATERIAL_DIELECTRIC;
+    return is_rare(material) ? rare_transmits(material)
+                             : material->kind == MATERIAL_DIELECTRIC || material->kind == MATERIAL_SUBSURFACE;
 }
 
 static bool is_layered(const Material *material) {
@@ -108,7 +111,8 @@ static bool is_pane(const Material *material) {
 static uint32_t record_flags(const Material *material) {
     const bool is_isotropic = roughness_is_isotropic(material->roughness) &&
                               roughness_is_isotropic(material->coat.roughness) &&
-                              material->anisotropy.strength.value == 0;
+                              material->anisotropy.strength.value == 0 && material->kind != MATERIAL_HAIR &&
+                              material->kind != MATERIAL_MEASURED;
     const bool has_maps =
         material->bump.texture != NONE || material->normal_map != NONE || material->coat.normal_map != NONE;
     uint32_t flags = is_rare(material) ? RECORD_IS_RARE : 0;
@@ -119,6 +123,8 @@ static uint32_t record_flags(const Material *material) {
     flags |= transmits(material) ? RECORD_TRANSMITS : 0;
     flags |= is_layered(material) ? RECORD_IS_LAYERED : 0;
     flags |= is_pane(material) ? RECORD_IS_PANE : 0;
+    flags |= material->index_spectrum != NO_SPECTRUM ? RECORD_DISPERSES : 0;
+    flags |= material->kind == MATERIAL_SUBSURFACE ? RECORD_HAS_SUBSURFACE : 0;
     return flags;
 }
 
@@ -137,30 +143,30 @@ static uint32_t image_flags(const TextureTables *tables, const Material *materia
            (has_byte_normals ? RECORD_HAS_BYTE_NORMALS : 0);
 }
 
-static void describe_conductor(const Material *material, MaterialRecord *record) {
+static void describe_conductor(const Material *material, bool is_spectral, MaterialRecord *record) {
     if (!material->is_given_by_color) {
         record->eta = conductor_usable_index(material->eta.value);
         record->color = constant_color(conductor_usable_index(material->k.value));
-    } else if (material->color.texture == NONE) {
+    } else if (material->color.texture == NONE && !is_spectral) {
         record->color = constant_color(conductor_k_from_reflectance(material->color.value));
     } else {
         record->flags |= RECORD_COLOR_GIVES_K;
     }
 }
 
-static MaterialRecord record_of(const Material *material) {
+static MaterialRecord record_of(const Material *material, bool is_spectral) {
     const bool is_coated = material->kind == MATERIAL_COATED_DIFFUSE;
     const Roughness roughness = is_coated ? material->coat.roughness : material->roughness;
     MaterialRecord record = {
         .color = material->color,
         .alpha = alpha_from_roughness(material->roughness_rule, roughness.u.value, roughness.v.value),
-        .kind = material->kind,
+        .kind = material->kind == MATERIAL_SUBSURFACE ? MATERIAL_DIELECTRIC : material->kind,
         .flags = record_flags(material),
         .eta = splat(1),
         .coat_table = NONE,
     };
     if (material->kind == MATERIAL_CONDUCTOR) {
-        describe_conductor(material, &record);
+        describe_conductor(material, is_spectral, &record);
     } else {
         record.eta = splat(usable_index(is_coated ? material->coat.index : material->index));
     }
@@ -177,6 +183,9 @@ uint32_t material_features(const MaterialRecord *record) {
     features |= flags & RECORD_HAS_DEEP_COAT ? FEATURE_DEEP_COATS : 0;
     features |=
         record->kind == MATERIAL_COATED_DIFFUSE && !(flags & RECORD_IS_RARE) ? FEATURE_COATED_DIFFUSE : 0;
+    features |=
+        flags & RECORD_HAS_SUBSURFACE ? FEATURE_SUBSURFACE | FEATURE_MEDIA | FEATURE_RARE_MATERIALS : 0;
+    features |= record->kind == MATERIAL_HAIR ? FEATURE_CURVES : 0;
     features |= record->kind == MATERIAL_PRINCIPLED ? FEATURE_PRINCIPLED : 0;
     features |= record->kind == MATERIAL_INTERFACE ? FEATURE_MEDIA | FEATURE_INTERFACES : 0;
     return features;
@@ -232,7 +241,7 @@ static bool write_records(MaterialCompiler *compiler, Error *error) {
     for (size_t index = 0; index < scene->materials.count; index++) {
         const Material *material = &scene->materials.items[index];
         MaterialRecord *record = &compiler->records[index];
-        *record = record_of(material);
+        *record = record_of(material, compiler->compiled->tables.features & FEATURE_SPECTRA);
         record->flags |= image_flags(&compiler->compiled->tables.textures, material, record);
         if (!compiler->is_used[index]) {
             continue;
@@ -335,6 +344,10 @@ bool compile_materials(CompiledScene *compiled, ThreadPool *threads, Error *erro
     const bool succeeded = compiler.is_used &&
                            compiled_borrow(compiled, &tables->materials, scene->materials.items,
                                            count * sizeof(Material), error) &&
+                           compiled_borrow(compiled, &tables->measurements, scene->measurements.items,
+                                           scene->measurements.count * sizeof(Measurement), error) &&
+                           compiled_borrow(compiled, &tables->values, scene->material_values.items,
+                                           scene->material_values.count * sizeof(float), error) &&
                            write_records(&compiler, error) &&
                            (!(compiled->tables.features & FEATURE_PRINCIPLED) ||
                             (write_principled_records(&compiler, error) &&

@@ -2,7 +2,7 @@
 #include "compile/compile.h"
 
 // Those of the scene that any hit may need, through the light that it samples or the state that it passes on.
-static const uint32_t SHARED_FEATURES = FEATURE_FAR_LIGHTS | FEATURE_RARE_LIGHTS;
+static const uint32_t SHARED_FEATURES = FEATURE_FAR_LIGHTS | FEATURE_RARE_LIGHTS | FEATURE_SPECTRA;
 
 enum {
     RANK_UNTEXTURED,
@@ -17,7 +17,7 @@ typedef struct {
 } Needs;
 
 static Shading shading_of(const MaterialRecord *record) {
-    if (record->flags & RECORD_IS_RARE) {
+    if (record->flags & (RECORD_IS_RARE | RECORD_HAS_SUBSURFACE)) {
         return SHADING_RARE;
     }
     switch (record->kind) {
@@ -80,7 +80,8 @@ static Route route_of(const CompiledScene *compiled, const Mesh *mesh, Needs nee
     const MaterialRecord *record = &compiled->tables.materials.records[mesh->material];
     Route route = {needs.features, needs.rank, mesh->flags, mesh->material};
     route.features |= mesh->flags & MESH_QUADRIC ? FEATURE_QUADRICS : 0;
-    route.features |= mesh->flags & (MESH_FLAT_STRIP | MESH_ROUND_STRIP) ? FEATURE_CURVES : 0;
+    route.features |= mesh->flags & MESH_CURVE ? FEATURE_CURVES : 0;
+    route.flags |= route.features & (FEATURE_CURVES | FEATURE_SUBSURFACE) ? ROUTE_HAS_NO_RIVAL : 0;
     route.features |= mesh->object != WORLD_OBJECT ? FEATURE_INSTANCES : 0;
     route.flags |= mesh->emitter != NONE ? ROUTE_EMITS : 0;
     route.flags |= record->kind == MATERIAL_INTERFACE ? ROUTE_IS_INTERFACE : 0;

@@ -184,7 +184,16 @@ static ImageLookup lookup_of_graph(const TextureBuild *build, const Texture *tex
         lookup.scale = multiply(lookup.scale, multiply(inputs[0].value, inputs[1].value));
         return lookup;
     }
-    return (ImageLookup){.flags = LOOKUP_NEEDS_GRAPH};
+    uint32_t flags = LOOKUP_NEEDS_GRAPH;
+    const bool blends = texture->kind == TEXTURE_MIX || texture->kind == TEXTURE_DIRECTION_MIX ||
+                        texture->kind == TEXTURE_BILINEAR;
+    flags |= blends || texture->kind == TEXTURE_SPECTRUM ? LOOKUP_IS_SPECTRAL : 0;
+    for (uint32_t input = 0; input < texture_input_count(texture->kind); input++) {
+        flags |= inputs[input].texture != NONE
+                     ? build->lookups[inputs[input].texture].flags & LOOKUP_IS_SPECTRAL
+                     : 0;
+    }
+    return (ImageLookup){.flags = flags};
 }
 
 static bool plan_lookups(TextureBuild *build, uint32_t *features, Error *error) {

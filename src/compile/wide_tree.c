@@ -50,7 +50,7 @@ static WideLeaf leaf_of(const Scene *scene, const uint32_t *roots, uint32_t item
     }
     const Primitive *primitive = &scene->primitives.items[item];
     const uint32_t flags = scene->meshes.items[primitive->mesh].flags;
-    if (flags & MESH_QUADRIC) {
+    if (flags & MESH_LACKS_TRIANGLES) {
         return (WideLeaf){.item = item, .kind = LEAF_QUADRIC};
     }
     return (WideLeaf){

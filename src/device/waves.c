@@ -4,7 +4,7 @@
 #include "device/budget.h"
 #include "device/drawer.h"
 #include "device/plan.h"
-#include "kernels/dimensions.h"
+#include "kernels/spectrum/band.h"
 
 enum {
     ARRAY_ALIGNMENT = 256,
@@ -24,7 +24,7 @@ typedef struct {
 } Schedule;
 
 static Stage tracer_for(uint32_t features) {
-    if (features & (FEATURE_INSTANCES | FEATURE_ALPHA)) {
+    if (features & (FEATURE_INSTANCES | FEATURE_ALPHA | FEATURE_CURVES)) {
         return STAGE_TRACE_GENERIC;
     }
     return features & FEATURE_QUADRICS ? STAGE_TRACE_QUADRICS : STAGE_TRACE_TRIANGLES;
@@ -82,6 +82,11 @@ static size_t lay_out_queues(Schedule *schedule, unsigned char *memory, size_t c
     wave->hits = carve(&carver, true, capacity * sizeof(Quad));
     wave->distances = carve(&carver, has_media, capacity * sizeof(float));
     Pass *pass = &schedule->launch.pass;
+    const bool has_walks = (scene->features & FEATURE_SUBSURFACE) && pass->purpose == PASS_GATHERS_LIGHT;
+    pass->walks = carve(&carver, has_walks, capacity * sizeof(Walk));
+    wave->next_walks = carve(&carver, has_walks, capacity * sizeof(Walk));
+    pass->forks = carve(&carver, pass_splits(pass), capacity * sizeof(Fork));
+    wave->next_forks = carve(&carver, pass_splits(pass), capacity * sizeof(Fork));
     if (pass->sampler.kind == SAMPLER_DRAWN) {
         pass->sampler.table.values =
             carve(&carver, true, sizeof(Draws) * pass->item_count * pass->samples_per_item);
@@ -189,11 +194,16 @@ static bool start_paths(Schedule *schedule, Error *error) {
                          schedule->launch.new_paths, error);
 }
 
-static void go_to_next_round(Wave *wave) {
+static void go_to_next_round(Launch *launch) {
+    Wave *wave = &launch->wave;
+    const Wave before = *wave;
+    wave->next_walks = launch->pass.walks;
+    wave->next_forks = launch->pass.forks;
+    launch->pass.walks = before.next_walks;
+    launch->pass.forks = before.next_forks;
     for (int quad = 0; quad < PATH_QUADS; quad++) {
-        Quad *spent = wave->paths[quad];
-        wave->paths[quad] = wave->next_paths[quad];
-        wave->next_paths[quad] = spent;
+        wave->paths[quad] = before.next_paths[quad];
+        wave->next_paths[quad] = before.paths[quad];
     }
     wave->counts++;
 }
@@ -228,7 +238,7 @@ static bool run_rounds(Schedule *schedule, uint32_t rounds, bool starts, RoundCo
     bool done = device->functions->upload(device, wave->counts, counts, sizeof counts, error);
     for (uint32_t round = 0; done && round < film_at_most(rounds, schedule->waves->blind_rounds); round++) {
         done = starts && round == 0 ? start_paths(schedule, error) : run_round(schedule, error);
-        go_to_next_round(wave);
+        go_to_next_round(&schedule->launch);
     }
     return done && device->functions->download(device, left, wave->counts, sizeof *left, error);
 }
@@ -277,6 +287,18 @@ static bool run_stream(Schedule *schedule, uint32_t slot_count, Error *error) {
     return true;
 }
 
+static bool run_waves(Schedule *schedule, uint32_t slot_count, Error *error) {
+    Launch *launch = &schedule->launch;
+    do {
+        launch->new_paths = film_at_most(schedule->wave_size, slot_count - launch->first_slot);
+        if (!run_wave(schedule, error)) {
+            return false;
+        }
+        launch->first_slot += launch->new_paths;
+    } while (launch->first_slot < slot_count);
+    return true;
+}
+
 bool waves_trace(Waves *waves, const Pass *pass, Error *error) {
     const uint32_t slot_count = pass->item_count * pass->samples_per_item;
     const uint32_t wave_count = slot_count > 0 ? (slot_count - 1) / waves->capacity + 1 : 1;
@@ -285,16 +307,13 @@ bool waves_trace(Waves *waves, const Pass *pass, Error *error) {
                          .tracer = tracer_for(waves->scene.features),
                          .wave_size = (slot_count + wave_count - 1) / wave_count};
     choose_shaders(&schedule);
-    bool done = reserve_queues(&schedule, error);
-    if (done && schedule.is_stream) {
-        return run_stream(&schedule, slot_count, error);
+    if (!reserve_queues(&schedule, error) ||
+        !(schedule.is_stream ? run_stream : run_waves)(&schedule, slot_count, error)) {
+        return false;
     }
-    for (uint32_t wave = 0; done && wave < wave_count; wave++) {
-        schedule.launch.first_slot = film_at_most(wave * schedule.wave_size, slot_count);
-        schedule.launch.new_paths = film_at_most(schedule.wave_size, slot_count - schedule.launch.first_slot);
-        done = run_wave(&schedule, error);
-    }
-    return done;
+    schedule.launch.list = LIST_OF_SLOTS;
+    return !pass_needs_sensing(&waves->scene, pass) ||
+           waves->launch(waves->device, STAGE_SENSE, &schedule.launch, slot_count, error);
 }
 
 // Empty passes bring the kernels onto a card, which would otherwise happen on a render's clock. A pilot's

@@ -101,7 +101,7 @@ static Box find_subject(Layout *layout) {
 static float subject_reach(const Scene *scene, const Layout *layout, Vec3 centre) {
     float reach = 0;
     for (const Part *part = layout->parts.items; part < layout->parts.items + layout->subject_count; part++) {
-        const bool has_corners = part->mesh && !(part->mesh->flags & MESH_QUADRIC);
+        const bool has_corners = part->mesh && !(part->mesh->flags & MESH_LACKS_TRIANGLES);
         if (!has_corners) {
             const Vec3 farthest =
                 maximum_each(subtract(part->bounds.high, centre), subtract(centre, part->bounds.low));

@@ -7,6 +7,7 @@
 #include "import/pbrt/pbrt.h"
 #include "import/ply/model.h"
 #include "import/stl/stl.h"
+#include "scene/spectra.h"
 
 typedef bool Importer(const char *path, ThreadPool *threads, Scene *scene, Warnings *warnings, Error *error);
 
@@ -38,6 +39,9 @@ bool import_scene(const char *path, ThreadPool *threads, Scene *scene, Warnings 
             "with or without .gz",
             path);
     }
-    return import(path, threads, scene, warnings, error) && scene_check_choices(scene, error) &&
-           scene_read_images(scene, threads, error);
+    if (!import(path, threads, scene, warnings, error)) {
+        return false;
+    }
+    scene_settle_spectra(scene, warnings);
+    return scene_check_choices(scene, error) && scene_read_images(scene, threads, error);
 }

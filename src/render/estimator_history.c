@@ -13,6 +13,10 @@ static const EstimatorRevision revisions[] = {
     {.changed_mean = true,
      .change = "panes, volumes, back faces, unlit materials and shadows' edges in models"},
     {.changed_mean = false, .change = "other choices among many suns"},
+    {.changed_mean = true, .change = "the studio for models whose only light is a glowing label"},
+    {.changed_mean = true,
+     .change = "dispersion, spectra, hair, curves, subsurface, measured materials, lens files and NanoVDB"},
+    {.changed_mean = false, .change = "learnt roulette and splitting"},
 };
 
 EstimatorHistory estimator_history(void) {

@@ -12,10 +12,18 @@ typedef enum {
     OFFER_KINDS,
 } OfferKind;
 
+// Of a technique.
+typedef enum {
+    USE_AUTO, // where it pays
+    USE_ON,
+    USE_OFF,
+} Use;
+
 // Set before a file is read. When zeroed, it leaves all to the file.
 typedef struct {
     const char *wanted[OFFER_KINDS]; // each a name or a number from 0
     Vec3 up;
+    Use spectral;
 } SceneChoices;
 
 typedef struct {

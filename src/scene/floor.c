@@ -47,6 +47,10 @@ static float least_over_object(const Scene *scene, uint32_t object, Vec3 axis) {
                 least = minimum(least_over_quadric(quadric, axis), least);
                 continue;
             }
+            if (mesh->flags & MESH_CURVE) {
+                least = minimum(least_over_box(primitive_bounds(scene, (uint32_t)primitive), axis), least);
+                continue;
+            }
             for (size_t corner = 0; corner < 3; corner++) {
                 least = minimum(dot(triangle_corner(scene, primitive, corner), axis), least);
             }

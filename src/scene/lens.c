@@ -38,5 +38,5 @@ bool view_set_lens(View *view, const Scene *scene, Lens lens, Error *error) {
     view_record_change(
         view, "lens",
         (const double[]){lens.has_aperture ? lens.aperture : -1, lens.has_focus ? lens.focus : -1}, 2);
-    return true;
+    return !view->lens || lens_design_check_focus(view->lens, view->focal_distance, error);
 }

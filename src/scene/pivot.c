@@ -1,6 +1,7 @@
 // Infers a view's pivot and vertical.
 #include "scene/pivot.h"
 
+#include "kernels/geometry/curve.h"
 #include "kernels/geometry/motion.h"
 #include "kernels/geometry/quadric.h"
 #include "scene/matrix.h"
@@ -81,7 +82,7 @@ static float first_distance(const Scene *scene, const Box *objects, Sight sight)
         const Primitive *primitive = &scene->primitives.items[index];
         const Mesh *mesh = &scene->meshes.items[primitive->mesh];
         if (mesh->object == WORLD_OBJECT) {
-            const float distance = mesh->flags & MESH_QUADRIC
+            const float distance = mesh->flags & MESH_LACKS_TRIANGLES
                                        ? box_distance(primitive_bounds(scene, index), sight)
                                        : triangle_distance(scene, primitive, sight);
             nearest = minimum(distance, nearest);
@@ -123,6 +124,17 @@ bool view_find_pivot(View *view, const Scene *scene, Error *error) {
            infer_distance(scene, line_of_sight(view), &view->pivot_distance, error);
 }
 
+static float primitive_distance(const Scene *scene, const Primitive *primitive, Sight sight) {
+    const uint32_t flags = scene->meshes.items[primitive->mesh].flags;
+    if (flags & MESH_QUADRIC) {
+        return quadric_intersect(&scene->quadrics.items[primitive->corners[0]], sight.eye, sight.direction,
+                                 0);
+    }
+    return flags & MESH_CURVE
+               ? curve_intersect(scene->curves.items, *primitive, sight.eye, sight.direction, 0).distance
+               : triangle_distance(scene, primitive, sight);
+}
+
 static float surface_distance(const Scene *scene, uint32_t object, Sight sight) {
     float nearest = INFINITY;
     for (const Mesh *mesh = scene->meshes.items; mesh < scene->meshes.items + scene->meshes.count; mesh++) {
@@ -130,11 +142,7 @@ static float surface_distance(const Scene *scene, uint32_t object, Sight sight) 
             mesh->object == object && scene->materials.items[mesh->material].kind != MATERIAL_INTERFACE;
         for (uint32_t own = 0; is_seen && own < mesh->primitive_count; own++) {
             const Primitive *primitive = &scene->primitives.items[mesh->first_primitive + own];
-            const float distance = mesh->flags & MESH_QUADRIC
-                                       ? quadric_intersect(&scene->quadrics.items[primitive->corners[0]],
-                                                           sight.eye, sight.direction, 0)
-                                       : triangle_distance(scene, primitive, sight);
-            nearest = fminf(distance, nearest);
+            nearest = fminf(primitive_distance(scene, primitive, sight), nearest);
         }
     }
     return nearest;

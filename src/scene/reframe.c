@@ -5,6 +5,7 @@
 #include "scene/matrix.h"
 #include "scene/pivot.h"
 #include "scene/sky.h"
+#include "scene/spectra.h"
 
 // Embree takes no ray from beyond 1.8e18, and an orbit may triple the distance.
 static const float FARTHEST_EYE = 1e17F;
@@ -12,6 +13,10 @@ static const float FARTHEST_EYE = 1e17F;
 bool scene_restage(Scene *scene, const Reframing *reframing, ThreadPool *threads, Error *error) {
     const Staging *staging = &reframing->staging;
     scene_take_chosen_up(scene);
+    if (scene_is_spectral(scene) != scene->spectra.are_needed) {
+        provenance_add(&scene->provenance, PART_FILM,
+                       digest_text(0, scene->spectra.are_needed ? "in RGB" : "spectral"));
+    }
     return (!reframing->environment || scene_replace_sky(scene, reframing->environment, threads, error)) &&
            scene_adjust_sky(scene, staging->sky_rotation,
                             staging->has_sky_strength ? staging->sky_strength : 1, error) &&
@@ -116,6 +121,7 @@ static void take_shot(View *view, Vec3 origin, const Shot *shot) {
     const double half_height = 0.5 * view->height / view->width;
     view->lens_radius = view->kind == CAMERA_PERSPECTIVE ? view->lens_radius : 0;
     view->kind = CAMERA_PERSPECTIVE;
+    view->lens = NULL;
     view->to_world = view->to_world_at_end = (Transform){
         shot_axis(shot, 0), shot_axis(shot, 1), negated(shot_axis(shot, 2)), to_scene_space(origin, eye)};
     view->is_moving = false;
@@ -139,6 +145,7 @@ static bool zoom(View *view, double degrees, Error *error) {
         return FAIL_INPUT(error,
                           "only a perspective camera has a field of view, and this scene's is not one");
     }
+    view->lens = NULL;
     view->field_of_view = (float)degrees;
     view->given_field_of_view = (float)degrees;
     return true;

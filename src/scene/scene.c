@@ -41,6 +41,16 @@ void scene_free(Scene *scene) {
     free(scene->lights.items);
     free(scene->media.items);
     free(scene->medium_cells.items);
+    free(scene->sparse_grids.items);
+    free(scene->sparse_nodes.items);
+    free(scene->voxels.items);
+    free(scene->curves.items);
+    free(scene->measurements.items);
+    free(scene->material_values.items);
+    free(scene->spectra.values.items);
+    free(scene->spectra.sensor);
+    names_free(&scene->spectra.keys);
+    lens_design_free(scene->lens);
     *scene = scene_empty();
 }
 
@@ -118,6 +128,8 @@ Material material_default(MaterialKind kind) {
         .diffuse_transmission = zero,
         .anisotropy = {.strength = zero, .direction_map = NONE, .turn = {1, 0}},
         .iridescence = {.weight = zero, .index = 1.3F, .thickest = 400, .thickness = constant_float(1)},
+        .fibre = {black, zero, zero, zero},
+        .subsurface = {.absorption = black, .scattering = black, .free_path = white},
         .amount = constant_float(0.5F),
         .bump = zero,
         .normal_map = NONE,

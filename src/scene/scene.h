@@ -9,6 +9,7 @@
 #include "kernels/geometry/tables.h"
 #include "kernels/material/tables.h"
 #include "kernels/medium/tables.h"
+#include "kernels/spectrum/tables.h"
 #include "scene/animation.h"
 #include "scene/choices.h"
 #include "scene/labels.h"
@@ -20,6 +21,7 @@
 // What makes a mesh glow. Only meshes of the world object do.
 typedef struct {
     ColorSlot radiance;
+    uint32_t spectrum;
     bool is_two_sided;
     float power; // above 0: each primitive's radiance is also scaled to emit this, as in pbrt
 } Emitter;
@@ -42,6 +44,7 @@ typedef enum {
 typedef struct {
     LightSourceKind kind;
     Vec3 color; // intensity, irradiance or radiance
+    uint32_t spectrum;
     Placement placement;
     float inner_cosine, outer_cosine;
     SpotFalloff falloff;
@@ -85,6 +88,15 @@ typedef struct {
     uint32_t mesh;
 } Floor;
 
+// See spectra.h.
+typedef struct {
+    ARRAY(float) values; // as in SpectrumTables
+    Names keys;
+    Vec3 *sensor;          // the linear sRGB that it makes of each wavelength; NULL for the standard observer
+    bool are_needed;       // because RGB would be visibly wrong
+    Warnings rgb_warnings; // that hold only in RGB
+} SceneSpectra;
+
 // World space is the file's, moved so that `origin` is at zero. Importers put the camera there, because
 // floats are finest near zero. Every position and transform here is in that moved space.
 struct Scene {
@@ -96,6 +108,8 @@ struct Scene {
     Labels labels;
     Animation animation;
     Floor floor;
+    SceneSpectra spectra;
+    LensDesign *lens; // or NULL
 
     ARRAY(Vertex) vertices;
     ARRAY(Vec3) vertex_colors; // as far as the last vertex that has one
@@ -103,6 +117,7 @@ struct Scene {
     ARRAY(Primitive) primitives;
     ARRAY(Mesh) meshes;
     ARRAY(Quadric) quadrics;
+    ARRAY(CurveSegment) curves;
     ARRAY(Instance) instances;
     ARRAY(Motion) motions;
     uint32_t object_count;                 // with the world
@@ -112,10 +127,15 @@ struct Scene {
     Names image_paths;
     ARRAY(Texture) textures;
     ARRAY(Material) materials;
+    ARRAY(Measurement) measurements;
+    ARRAY(float) material_values;
     ARRAY(Emitter) emitters;
     ARRAY(LightSource) lights;
     ARRAY(Medium) media;
     ARRAY(MediumCell) medium_cells;
+    ARRAY(SparseGrid) sparse_grids;
+    ARRAY(SparseNode) sparse_nodes;
+    ARRAY(float) voxels;
     uint32_t nesting_bits; // above 0 if media may lie in one another: see kernels/medium/nesting.h
 };
 

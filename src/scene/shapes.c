@@ -1,5 +1,6 @@
 #include "scene/shapes.h"
 
+#include "scene/curves.h"
 #include "scene/matrix.h"
 #include "scene/vertex_extras.h"
 
@@ -77,7 +78,7 @@ static bool place_colors(Scene *scene, const Triangles *triangles, Error *error)
     return true;
 }
 
-static uint32_t alpha_flag(const Mesh *mesh) {
+uint32_t mesh_alpha_flag(const Mesh *mesh) {
     return mesh->alpha.texture != NONE || mesh->alpha.value < 1 ? MESH_HAS_ALPHA : 0;
 }
 
@@ -108,8 +109,8 @@ bool scene_add_triangles(Scene *scene, const Triangles *triangles, const Transfo
         return false;
     }
     mesh.flags ^= transform_is_mirror(to_world) ? MESH_FLIPPED : 0;
-    mesh.flags |=
-        (triangles->normals ? MESH_HAS_NORMALS : 0) | (triangles->uvs ? MESH_HAS_UV : 0) | alpha_flag(&mesh);
+    mesh.flags |= (triangles->normals ? MESH_HAS_NORMALS : 0) | (triangles->uvs ? MESH_HAS_UV : 0) |
+                  mesh_alpha_flag(&mesh);
     mesh.first_primitive = (uint32_t)scene->primitives.count;
 
     const uint32_t first = (uint32_t)scene->vertices.count;
@@ -164,7 +165,7 @@ bool scene_add_quadric(Scene *scene, Quadric quadric, const Transform *to_world,
         return true;
     }
     mesh.flags ^= transform_is_mirror(&invertible) ? MESH_FLIPPED : 0;
-    mesh.flags |= MESH_QUADRIC | MESH_HAS_UV | alpha_flag(&mesh);
+    mesh.flags |= MESH_QUADRIC | MESH_HAS_UV | mesh_alpha_flag(&mesh);
     mesh.first_primitive = (uint32_t)scene->primitives.count;
     mesh.primitive_count = 1;
     const Primitive primitive = {{(uint32_t)scene->quadrics.count}, (uint32_t)scene->meshes.count};
@@ -216,6 +217,9 @@ Box primitive_bounds(const Scene *scene, uint32_t primitive) {
     const Primitive *item = &scene->primitives.items[primitive];
     if (scene->meshes.items[item->mesh].flags & MESH_QUADRIC) {
         return quadric_bounds(&scene->quadrics.items[item->corners[0]]);
+    }
+    if (scene->meshes.items[item->mesh].flags & MESH_CURVE) {
+        return curve_piece_bounds(scene, item);
     }
     Box box = box_empty();
     for (int corner = 0; corner < 3; corner++) {

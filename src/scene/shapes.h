@@ -24,6 +24,9 @@ bool scene_add_triangles(Scene *scene, const Triangles *triangles, const Transfo
                          Error *error);
 bool scene_add_quadric(Scene *scene, Quadric quadric, const Transform *to_world, Mesh mesh, Error *error);
 
+// MESH_HAS_ALPHA, or 0.
+uint32_t mesh_alpha_flag(const Mesh *mesh);
+
 // Objects are numbered by scene->object_count++. An instance under a singular transform is left out.
 bool scene_add_instance(Scene *scene, uint32_t object, const Transform *to_world, uint32_t motion,
                         Error *error);

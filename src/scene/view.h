@@ -3,7 +3,7 @@
 #define SCENE_VIEW_H
 
 #include "base/digest.h"
-#include "kernels/camera/tables.h"
+#include "scene/lens_design.h"
 
 typedef enum {
     FILTER_BOX,
@@ -42,9 +42,10 @@ typedef struct {
     ScreenWindow screen_window;
     float lens_radius;
     float focal_distance;
-    uint32_t medium;      // that the camera stands in, or NONE
-    Vec3 up;              // the world's vertical, or zero if it is not known
-    float pivot_distance; // to what the camera looks at, or 0 if it is not known
+    const LensDesign *lens; // or NULL; the scene's, for which the members above describe a thin lens like it
+    uint32_t medium;        // that the camera stands in, or NONE
+    Vec3 up;                // the world's vertical, or zero if it is not known
+    float pivot_distance;   // to what the camera looks at, or 0 if it is not known
 
     uint32_t width, height;
     CropWindow crop;

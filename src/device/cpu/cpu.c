@@ -2,6 +2,7 @@
 #include "base/threads.h"
 #include "device/cpu/lanes/variant.h"
 #include "device/host.h"
+#include "kernels/spectrum/band.h"
 
 static const size_t FEW_VERTICES = 10000;
 
@@ -25,6 +26,13 @@ static void fill_slots(void *launch, size_t index, int worker) {
     ((CpuLaunch *)launch)->tracer->lanes->fill_slots(launch);
 }
 
+static void sense_slots(const void *context, uint32_t first, uint32_t end) {
+    const CpuLaunch *launch = context;
+    for (uint32_t slot = first; slot < end; slot++) {
+        slot_sense(&launch->scene, launch->pass, slot);
+    }
+}
+
 static bool trace(Device *device, const Pass *pass, Error *error) {
     (void)error;
     const CpuDevice *cpu = (CpuDevice *)device;
@@ -34,6 +42,9 @@ static bool trace(Device *device, const Pass *pass, Error *error) {
                         .has_geometry = cpu->compiled->scene->primitives.count > 0,
                         .has_many_vertices = cpu->compiled->scene->vertices.count > FEW_VERTICES};
     parallel_for(cpu->host.threads, thread_pool_size(cpu->host.threads), fill_slots, &launch);
+    if (pass_needs_sensing(&launch.scene, pass)) {
+        host_run(&cpu->host, pass->item_count * pass->samples_per_item, sense_slots, &launch);
+    }
     return true;
 }
 

@@ -64,13 +64,13 @@ static void add_meshes(EmbreeScene *embree, uint32_t object) {
     while (next < end) {
         Geometry *geometry = &embree->geometries[*next];
         *geometry = (Geometry){embree, meshes[*next].first_primitive};
-        const uint32_t kind = meshes[*next].flags & MESH_QUADRIC;
+        const uint32_t kind = meshes[*next].flags & MESH_LACKS_TRIANGLES;
         uint32_t count = 0;
-        while (next < end && (meshes[*next].flags & MESH_QUADRIC) == kind &&
+        while (next < end && (meshes[*next].flags & MESH_LACKS_TRIANGLES) == kind &&
                meshes[*next].first_primitive == geometry->first_primitive + count) {
             count += meshes[*next++].primitive_count;
         }
-        if (kind == MESH_QUADRIC) {
+        if (kind != 0) {
             add_callbacks(embree, embree->object_scenes[object], geometry, count, false);
         } else {
             add_triangles(embree, embree->object_scenes[object], geometry, count);

@@ -34,9 +34,9 @@ static const Mesh *mesh_of(const Scene *scene, uint32_t primitive) {
     return &scene->meshes.items[scene->primitives.items[primitive].mesh];
 }
 
-// An instance or a quadric.
+// An instance, a quadric or a piece of a curve.
 static bool stands_alone(const Scene *scene, uint32_t item) {
-    return item >= scene->primitives.count || (mesh_of(scene, item)->flags & MESH_QUADRIC);
+    return item >= scene->primitives.count || (mesh_of(scene, item)->flags & MESH_LACKS_TRIANGLES);
 }
 
 static bool is_lone_branch(const Scene *scene, Branch branch) {
@@ -135,6 +135,9 @@ static LaneOddity oddity_of(const Scene *scene, uint32_t item) {
         return (LaneOddity){ODDITY_INSTANCE, instance, .root = root};
     }
     const Mesh *mesh = mesh_of(scene, item);
+    if (mesh->flags & MESH_CURVE) {
+        return (LaneOddity){.kind = ODDITY_RARE_QUADRIC, .item = item};
+    }
     const bool is_rare = mesh->object != WORLD_OBJECT || (mesh->flags & MESH_HAS_ALPHA);
     return (LaneOddity){is_rare ? ODDITY_RARE_QUADRIC : ODDITY_QUADRIC, item,
                         .quadric = scene->quadrics.items[scene->primitives.items[item].corners[0]]};

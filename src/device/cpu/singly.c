@@ -55,13 +55,13 @@ static void prefetch_splat(const Pass *pass, const Shadow *shadow) {
 }
 
 // An atomic addition waits for its memory, so all of that is asked for first.
-FLAT void shadows_splat_singly(const Pass *pass, const Shadow *shadows, const uint32_t *chosen,
-                               uint32_t count) {
+FLAT void shadows_splat_singly(const SceneTables *scene, const Pass *pass, const Shadow *shadows,
+                               const uint32_t *chosen, uint32_t count) {
     for (uint32_t entry = 0; pass->splats.sums && entry < count; entry++) {
         prefetch_splat(pass, &shadows[chosen[entry]]);
     }
     for (uint32_t entry = 0; entry < count; entry++) {
-        shadow_splat(pass, &shadows[chosen[entry]]);
+        shadow_splat(scene, pass, &shadows[chosen[entry]]);
     }
 }
 

@@ -27,7 +27,8 @@ typedef struct {
 typedef LightSample LightSampler(const SceneTables *scene, LightPick pick, Vec3 position);
 LightSampler sample_far_light_singly, sample_local_light_singly;
 
-void shadows_splat_singly(const Pass *pass, const Shadow *shadows, const uint32_t *chosen, uint32_t count);
+void shadows_splat_singly(const SceneTables *scene, const Pass *pass, const Shadow *shadows,
+                          const uint32_t *chosen, uint32_t count);
 
 // As the kernels of the same names.
 ShadowStep shadow_cross_singly(const SceneTables *scene, const Pass *pass, Shadow *shadow, Hit hit);

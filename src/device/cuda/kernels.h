@@ -17,7 +17,7 @@ enum {
 
 // Each takes a Launch, and loops over its whole queue whatever the size of its grid.
 extern const void *const cuda_start, *const cuda_emit, *const cuda_splat;
-extern const void *const cuda_follow_shadows, *const cuda_route, *const cuda_travel;
+extern const void *const cuda_follow_shadows, *const cuda_route, *const cuda_travel, *const cuda_sense;
 
 #define DECLARE_TRACER(NAME) extern const void *const cuda_trace_##NAME;
 TRACING_MASKS(DECLARE_TRACER)

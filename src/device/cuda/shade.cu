@@ -19,7 +19,7 @@ static __global__ void __launch_bounds__(THREADS, BLOCKS) shade(const __grid_con
             next = HAS(FEATURE_LIGHT_PATHS) ? stage_relay(&launch, number, &bounce)
                                             : stage_shade(&launch, number, &bounce);
         }
-        enqueue(&launch.wave, &bounce, next);
+        enqueue(&launch, &bounce, next);
         if (IS_LONG) {
             __syncthreads();
         }

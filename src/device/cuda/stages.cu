@@ -1,9 +1,11 @@
 // The stages that one kernel serves in every scene.
 #include "device/cuda/warps.cuh"
 
-// Unless the pass looks again, every path starts, and so each knows its place without an atomic.
+// Unless the pass looks again or a lens stops some, every path starts, and so each knows its place without an
+// atomic.
 static __global__ void __launch_bounds__(BLOCK_SIZE, 8) start(const __grid_constant__ Launch launch) {
-    const bool all_start = launch.pass.purpose != PASS_LOOKS_AGAIN;
+    const bool all_start =
+        launch.pass.purpose != PASS_LOOKS_AGAIN && !camera_has_lens_file(&launch.pass.camera);
     if (all_start && blockIdx.x == 0 && threadIdx.x == 0) {
         launch.wave.counts[1].paths = launch.new_paths;
     }
@@ -14,7 +16,7 @@ static __global__ void __launch_bounds__(BLOCK_SIZE, 8) start(const __grid_const
         const Step next = number < launch.new_paths ? stage_start(&launch, number, &bounce) : STEP_DONE;
         bounce.shadow.step = SHADOW_DONE;
         if (!all_start) {
-            enqueue(&launch.wave, &bounce, next);
+            enqueue(&launch, &bounce, next);
         } else if (next == STEP_TRACE) {
             queue_put_path(launch.wave.next_paths, number, &bounce.path);
         }
@@ -29,7 +31,7 @@ static __global__ void __launch_bounds__(BLOCK_SIZE, 5) emit(const __grid_consta
         Bounce bounce;
         const Step next = number < launch.new_paths ? stage_emit(&launch, number, &bounce) : STEP_DONE;
         bounce.shadow.step = SHADOW_DONE;
-        enqueue(&launch.wave, &bounce, next);
+        enqueue(&launch, &bounce, next);
     }
 }
 
@@ -120,4 +122,5 @@ const void *const cuda_emit = reinterpret_cast<const void *>(emit);
 const void *const cuda_splat = reinterpret_cast<const void *>(run_each<stage_splat>);
 const void *const cuda_follow_shadows = reinterpret_cast<const void *>(run_each<stage_follow_shadow>);
 const void *const cuda_route = reinterpret_cast<const void *>(route);
+const void *const cuda_sense = reinterpret_cast<const void *>(run_each<stage_sense>);
 const void *const cuda_travel = reinterpret_cast<const void *>(run_each<stage_travel>);

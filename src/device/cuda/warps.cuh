@@ -18,7 +18,8 @@ KERNEL uint32_t rank_among(uint32_t lanes) {
 }
 
 // The whole warp calls it. The two counts lie side by side, so one atomic claims places in both queues.
-KERNEL void enqueue(const Wave *wave, const Bounce *bounce, Step next) {
+KERNEL void enqueue(const Launch *launch, const Bounce *bounce, Step next) {
+    const Wave *wave = &launch->wave;
     const uint32_t continuing = __ballot_sync(WHOLE_WARP, next == STEP_TRACE);
     const uint32_t shadowing = __ballot_sync(WHOLE_WARP, bounce->shadow.step == SHADOW_TEST);
     unsigned long long firsts = 0;
@@ -28,7 +29,7 @@ KERNEL void enqueue(const Wave *wave, const Bounce *bounce, Step next) {
     }
     firsts = __shfl_sync(WHOLE_WARP, firsts, 0);
     if (next == STEP_TRACE) {
-        queue_put_path(wave->next_paths, (uint32_t)firsts + rank_among(continuing), &bounce->path);
+        queue_put_next(launch, (uint32_t)firsts + rank_among(continuing), bounce);
     }
     if (bounce->shadow.step == SHADOW_TEST) {
         queue_put_shadow(wave, (uint32_t)(firsts >> 32) + rank_among(shadowing), &bounce->shadow);

@@ -22,7 +22,7 @@ static void start_paths(const void *context, uint32_t first, uint32_t end) {
         Bounce bounce;
         const Step next = pass_spreads_light(&launch->pass) ? stage_emit(launch, number, &bounce)
                                                             : stage_start(launch, number, &bounce);
-        enqueue(&launch->wave, &bounce, next);
+        enqueue(launch, &bounce, next);
     }
 }
 
@@ -54,17 +54,20 @@ static void travel(const void *launch, uint32_t first, uint32_t end) {
     }
 }
 
+static void sense(const void *launch, uint32_t first, uint32_t end) {
+    for (uint32_t number = first; number < end; number++) {
+        stage_sense(launch, number);
+    }
+}
+
 #define TRACER(NAME) [STAGE_TRACE_##NAME] = emulated_trace_##NAME,
 #define SHADER(NAME) [STAGE_SHADE_##NAME] = emulated_shade_##NAME,
 #define RELAY(NAME) [STAGE_RELAY_##NAME] = emulated_relay_##NAME,
-static RangeTask *const STAGES[STAGE_COUNT] = {[STAGE_START] = start_paths,
-                                               [STAGE_EMIT] = start_paths,
-                                               [STAGE_SPLAT] = land_splats,
-                                               [STAGE_FOLLOW_SHADOWS] = follow_shadows,
-                                               [STAGE_ROUTE] = route_hits,
-                                               [STAGE_TRAVEL] = travel,
-                                               TRACING_MASKS(TRACER) SHADING_MASKS(SHADER)
-                                                   RELAYING_MASKS(RELAY)};
+static RangeTask *const STAGES[STAGE_COUNT] = {
+    [STAGE_START] = start_paths, [STAGE_EMIT] = start_paths,
+    [STAGE_SPLAT] = land_splats, [STAGE_FOLLOW_SHADOWS] = follow_shadows,
+    [STAGE_ROUTE] = route_hits,  [STAGE_TRAVEL] = travel,
+    [STAGE_SENSE] = sense,       TRACING_MASKS(TRACER) SHADING_MASKS(SHADER) RELAYING_MASKS(RELAY)};
 
 static bool launch_stage(Device *device, Stage stage, const Launch *launch, uint32_t most_entries,
                          Error *error) {

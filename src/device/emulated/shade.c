@@ -12,6 +12,6 @@ void VARIANT_NAME(const void *context, uint32_t first, uint32_t end) {
         Bounce bounce;
         const Step next = HAS(FEATURE_LIGHT_PATHS) ? stage_relay(launch, number, &bounce)
                                                    : stage_shade(launch, number, &bounce);
-        enqueue(&launch->wave, &bounce, next);
+        enqueue(launch, &bounce, next);
     }
 }

@@ -17,9 +17,10 @@ SHADING_MASKS(DECLARE_SHADER)
 RELAYING_MASKS(DECLARE_RELAY)
 #undef DECLARE_RELAY
 
-static inline void enqueue(const Wave *wave, const Bounce *bounce, Step next) {
+static inline void enqueue(const Launch *launch, const Bounce *bounce, Step next) {
+    const Wave *wave = &launch->wave;
     if (next == STEP_TRACE) {
-        queue_put_path(wave->next_paths, atomic_add(&wave->counts[1].paths, 1), &bounce->path);
+        queue_put_next(launch, atomic_add(&wave->counts[1].paths, 1), bounce);
     }
     if (bounce->shadow.step == SHADOW_TEST) {
         queue_put_shadow(wave, atomic_add(&wave->counts[1].shadows, 1), &bounce->shadow);

@@ -2,6 +2,8 @@
 #include "import/gltf/materials.h"
 
 #include "import/stage.h"
+#include "scene/colorimetry.h"
+#include "scene/spectra.h"
 
 #include <float.h>
 
@@ -208,6 +210,28 @@ static float absorption_for(float share, float distance) {
     return minimum(-logf(clamp(share, FLT_MIN, 1)) / distance, FLT_MAX);
 }
 
+// The extension's formula, from the Abbe number 20 / dispersion.
+static void read_dispersion(Builder *builder) {
+    const GltfItem extension = gltf_extension(builder->item, "KHR_materials_dispersion");
+    const float dispersion = clamp(gltf_number(extension, "dispersion", 0), 0, 1e3F);
+    Material *material = &builder->material;
+    if (dispersion == 0 || !material->is_solid || material->transmission.value == 0) {
+        return;
+    }
+    Scene *scene = builder->materials->scene;
+    const Digest key = digest_number(digest_number(0, material->index), dispersion);
+    material->index_spectrum = scene_find_spectrum(scene, key);
+    if (material->index_spectrum != NO_SPECTRUM) {
+        return;
+    }
+    float indices[WAVELENGTH_COUNT];
+    for (uint32_t number = 0; number < WAVELENGTH_COUNT; number++) {
+        const float curve = 523655 / square(wavelength_at((float)number + 0.5F)) - 1.5168F;
+        indices[number] = maximum(material->index + (material->index - 1) * dispersion / 20 * curve, 1);
+    }
+    scene_add_spectrum(scene, key, indices, &material->index_spectrum, &builder->item.document->error);
+}
+
 static void read_transmission(Builder *builder) {
     const GltfItem transmission = gltf_extension(builder->item, "KHR_materials_transmission");
     const GltfItem volume = gltf_extension(builder->item, "KHR_materials_volume");
@@ -216,6 +240,7 @@ static void read_transmission(Builder *builder) {
         float_slot(builder, transmission, factor, "transmissionTexture", CHANNEL_RED);
     const bool lets_light_in = factor > 0 || builder->material.diffuse_transmission.value > 0;
     builder->material.is_solid = gltf_number(volume, "thicknessFactor", 0) > 0 && lets_light_in;
+    read_dispersion(builder);
 
     const Vec3 color = gltf_vector(volume, "attenuationColor", splat(1));
     const float distance = gltf_number(volume, "attenuationDistance", INFINITY);

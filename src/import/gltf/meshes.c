@@ -27,7 +27,7 @@ typedef struct {
     GltfItem node;
     const Places *places;
     uint32_t object; // WORLD_OBJECT until something is instanced
-} Use;
+} MeshUse;
 
 static bool add_to_world(Placer *placer, const Triangles *triangles, const Place *place, Mesh mesh) {
     Scene *scene = placer->scene;
@@ -43,7 +43,7 @@ static bool add_instance(Placer *placer, uint32_t object, const Place *place) {
            ids_set(&scene->labels.of_instances, first, scene->instances.count, place->id, placer->error);
 }
 
-static bool add_copies(Placer *placer, Use *use, const Triangles *triangles, Mesh mesh) {
+static bool add_copies(Placer *placer, MeshUse *use, const Triangles *triangles, Mesh mesh) {
     Scene *scene = placer->scene;
     if (use->places->count > 1 && mesh.emitter == NONE) {
         const Transform identity = transform_identity();
@@ -59,7 +59,7 @@ static bool add_copies(Placer *placer, Use *use, const Triangles *triangles, Mes
     return true;
 }
 
-static bool add_primitive(Placer *placer, Use *use, GltfItem primitive) {
+static bool add_primitive(Placer *placer, MeshUse *use, GltfItem primitive) {
     const GltfLook *look = gltf_look_of(placer->materials, primitive);
     if (!look) {
         return false;
@@ -86,7 +86,7 @@ static bool add_primitive(Placer *placer, Use *use, GltfItem primitive) {
     return done;
 }
 
-static bool add_use(Placer *placer, Use use) {
+static bool add_use(Placer *placer, MeshUse use) {
     for (uint32_t index = 0; use.places->count > 0 && index < gltf_length(use.mesh, "primitives"); index++) {
         if (!add_primitive(placer, &use, gltf_element(use.mesh, "primitives", index))) {
             return false;
@@ -134,7 +134,7 @@ static bool visit_node(Placer *placer, GltfItem node, Places *shared) {
     }
     Places own = {0};
     const bool done =
-        gather_places(placer, node, &own) && add_use(placer, (Use){mesh, node, &own, WORLD_OBJECT});
+        gather_places(placer, node, &own) && add_use(placer, (MeshUse){mesh, node, &own, WORLD_OBJECT});
     free(own.items);
     return done;
 }
@@ -154,9 +154,9 @@ bool gltf_add_meshes(GltfMaterials *materials, const GltfNodes *nodes, const Glt
     }
     for (uint32_t index = 0; index < mesh_count; index++) {
         const GltfItem no_node = {.document = document};
-        done = done &&
-               (shared[index].count == 0 || add_use(&placer, (Use){gltf_element(root, "meshes", index),
-                                                                   no_node, &shared[index], WORLD_OBJECT}));
+        done = done && (shared[index].count == 0 ||
+                        add_use(&placer, (MeshUse){gltf_element(root, "meshes", index), no_node,
+                                                   &shared[index], WORLD_OBJECT}));
         free(shared[index].items);
     }
     free(shared);

@@ -2,7 +2,7 @@
 #include "import/obj/library.h"
 
 #include "import/obj/lines.h"
-#include "import/pbrt/spectra.h"
+#include "scene/colorimetry.h"
 #include <limits.h>
 #include <strings.h>
 

@@ -1,5 +1,6 @@
 // The Camera directive.
 #include "import/pbrt/directives.h"
+#include "import/pbrt/lens.h"
 #include "import/pbrt/parameters.h"
 #include "import/pbrt/state.h"
 #include "scene/matrix.h"
@@ -47,62 +48,6 @@ static void read_spherical(Parser *parser, View *view) {
     if (read_choice(parser, "mapping", NAME_TABLE(mappings), 0) == 0) {
         view->kind = CAMERA_EQUAL_AREA;
     }
-}
-
-// A lens file's row: one spherical surface, or the stop if its radius is 0. Lengths are in millimetres.
-typedef struct {
-    float radius;
-    float thickness; // to the next surface
-    float index;     // of what follows it; 0 for air
-    float diameter;
-} LensSurface;
-
-typedef struct {
-    float focal_length;
-    float pupil_diameter;
-} ThinLens;
-
-// Traces one paraxial ray that enters parallel to the axis, at height 1.
-static ThinLens equivalent_lens(const LensSurface *surfaces, size_t count, float stop_diameter) {
-    float height = 1;
-    float bend = 0; // the slope times the index
-    float index = 1;
-    float pupil_diameter = INFINITY;
-    for (size_t row = 0; row < count; row++) {
-        const LensSurface *surface = &surfaces[row];
-        const bool is_stop = surface->radius == 0;
-        const float next_index = surface->index > 0 ? surface->index : 1;
-        const float diameter = is_stop ? minimum(surface->diameter, stop_diameter) : surface->diameter;
-        pupil_diameter = minimum(pupil_diameter, fabsf(diameter / height));
-        bend -= is_stop ? 0 : height * (next_index - index) / surface->radius;
-        index = next_index;
-        height += surface->thickness * bend / index;
-    }
-    return (ThinLens){-1 / bend, pupil_diameter};
-}
-
-static void read_realistic(Parser *parser, View *view) {
-    const float metres_a_millimetre = 0.001F;
-    IGNORE(parser, "aperture", "simpleweighting");
-    view->kind = CAMERA_PERSPECTIVE;
-    view->focal_distance = read_between(parser, "focusdistance", 10, 0, INFINITY);
-    const float stop_diameter = read_between(parser, "aperturediameter", 1, 0, LARGEST_VALUE);
-    const FloatArray numbers = read_number_file(parser, "lensfile");
-    const ThinLens lens =
-        equivalent_lens((const LensSurface *)numbers.items, numbers.count / 4, stop_diameter);
-    free(numbers.items);
-    if (numbers.count % 4 != 0 || !(lens.focal_length > 1e-3F && lens.focal_length < 1e6F) ||
-        !(lens.pupil_diameter < 1e6F)) {
-        parser_refuse(parser, parameter_place(parser, "lensfile"),
-                      "the lens file must describe a converging lens, in rows of radius, thickness, index "
-                      "and diameter");
-        return;
-    }
-    view->lens_radius = metres_a_millimetre * lens.pupil_diameter / 2;
-    parser->settings.lens_focal_length = lens.focal_length;
-    parser_warn(parser, parser->place, "realistic camera",
-                "the lens file is drawn as a thin lens of %.3g mm, without its distortion or its darkening",
-                lens.focal_length);
 }
 
 static const struct {
@@ -153,7 +98,7 @@ bool directive_camera(Parser *parser) {
     view->shutter_open = read_between(parser, "shutteropen", 0, -LARGEST_VALUE, LARGEST_VALUE);
     view->shutter_close = read_between(parser, "shutterclose", 1, -LARGEST_VALUE, LARGEST_VALUE);
     parser->settings.camera_place = parser->place;
-    parser->settings.lens_focal_length = 0;
+    view->lens = NULL;
     CAMERAS[type].read(parser, view);
     return parser_is_sound(parser) && place_camera(parser, view);
 }

@@ -1,103 +1,44 @@
 // Reads parameters that are colours, spectra or textures.
 #include "import/pbrt/colors.h"
 
-typedef enum {
-    USE_SURFACE,
-    USE_LIGHT,
-    USE_LIGHT_AS_WRITTEN,
-    USE_INDEX,
-} ColorUse;
+#include "import/pbrt/named_spectra.h"
+#include "import/pbrt/spectrum_parameters.h"
+#include "import/pbrt/textures.h"
 
 static Vec3 at_unit_luminance(Vec3 color) {
     const float brightness = luminance(color);
     return brightness > 1e-30F ? scaled(color, 1 / brightness) : splat(0);
 }
 
-static int compare_pairs(const void *first, const void *second) {
-    const float *a = first;
-    const float *b = second;
-    const int deciding = a[0] == b[0] ? 1 : 0;
-    return (a[deciding] > b[deciding]) - (a[deciding] < b[deciding]);
+Vec3 named_metal_color(const char *name) {
+    return NAMED_SPECTRA[table_find(NAME_TABLE(NAMED_SPECTRA), name)].numbers;
 }
 
-// pbrt-v3 takes the pairs in any order, and they are sorted in place.
-static Vec3 sampled_color(Parser *parser, const Parameter *parameter, float *values, size_t count,
-                          ColorUse use) {
-    const bool is_v3 = parser->version == VERSION_3;
-    bool is_valid = count >= 2 && count % 2 == 0;
-    bool is_sorted = true;
-    for (size_t index = 0; index < count && is_valid; index++) {
-        is_valid = fabsf(values[index]) < LARGEST_VALUE;
-        is_sorted = is_sorted && (index < 2 || index % 2 == 1 || values[index] >= values[index - 2]);
-    }
-    if (!is_valid || !(is_sorted || is_v3)) {
-        refuse_parameter(parser, parameter, "pairs of a wavelength and a value, with the wavelengths rising");
-        return splat(0);
-    }
-    if (!is_sorted) {
-        qsort(values, count / 2, 2 * sizeof *values, compare_pairs);
-    }
-    const PbrtSpectrum spectrum = {values, count / 2, .keeps_ends = is_v3 || use == USE_INDEX};
+static Vec3 sampled_color(const Parser *parser, const WrittenSpectrum *written, ColorUse use) {
+    PbrtSpectrum spectrum = written->spectrum;
     if (use == USE_INDEX) {
+        spectrum.keeps_ends = true;
         return splat(spectrum_at(spectrum, 550));
     }
-    if (is_v3 || use == USE_LIGHT_AS_WRITTEN) {
+    if (parser->version == VERSION_3 || use == USE_LIGHT_AS_WRITTEN) {
         return spectrum_as_light(spectrum);
     }
     return use == USE_LIGHT ? at_unit_luminance(spectrum_as_light(spectrum)) : spectrum_as_surface(spectrum);
 }
 
-Vec3 named_spectrum_color(const char *name) {
-    const int row = table_find(NAME_TABLE(NAMED_SPECTRA), name);
-    return row >= 0 ? NAMED_SPECTRA[row].color : splat(0);
-}
-
-static Vec3 named_color(Parser *parser, const Parameter *parameter, ColorUse use) {
-    const char *name = parameter_string(&parser->parameters, parameter, 0);
-    if (table_find(NAME_TABLE(NAMED_SPECTRA), name) >= 0) {
-        const Vec3 color = named_spectrum_color(name);
-        return use == USE_LIGHT ? at_unit_luminance(color) : color;
-    }
-    const char *nearest = strpbrk(name, "./\\") ? NULL : table_nearest(NAME_TABLE(NAMED_SPECTRA), name);
-    if (nearest) {
-        refuse_unknown(parser, parameter->place, "spectrum", name, nearest);
-    }
-    const FloatArray numbers = read_number_file(parser, parameter_name(&parser->parameters, parameter));
-    const Vec3 color = sampled_color(parser, parameter, numbers.items, numbers.count, use);
-    free(numbers.items);
-    return color;
-}
-
 // pbrt-v3 gives a temperature and a factor; v4 gives only the temperature.
 static Vec3 blackbody_parameter_color(Parser *parser, const Parameter *parameter, ColorUse use) {
     const float *values = parameter_floats(&parser->parameters, parameter);
-    if (parameter->count > 2 || values[0] <= 0) {
-        refuse_parameter(parser, parameter, "a temperature above 0 kelvin");
-        return splat(0);
-    }
-    if (parameter->count == 2) {
-        notice_version(parser, VERSION_3);
-    }
     const Vec3 color = blackbody_color(values[0]);
     const bool is_hue_only = use == USE_LIGHT && parser->version != VERSION_3;
     return scaled(is_hue_only ? at_unit_luminance(color) : color, parameter->count == 2 ? values[1] : 1);
 }
 
-static Vec3 written_color(Parser *parser, const Parameter *parameter, ColorUse use) {
+static Vec3 plain_color(Parser *parser, const Parameter *parameter) {
     const ParameterList *list = &parser->parameters;
-    if (parameter->type == TYPE_NAMED_SPECTRUM) {
-        return named_color(parser, parameter, use);
-    }
     if (parameter_is_text(parameter) || parameter->type == TYPE_BOOL || parameter->has_non_finite) {
         refuse_parameter(parser, parameter, "a finite colour or a spectrum");
         return splat(0);
-    }
-    float *values = parameter_floats(list, parameter);
-    if (parameter->type == TYPE_SPECTRUM) {
-        return sampled_color(parser, parameter, values, parameter->count, use);
-    }
-    if (parameter->type == TYPE_BLACKBODY) {
-        return blackbody_parameter_color(parser, parameter, use);
     }
     if (parameter->type != TYPE_XYZ && parameter->count == 1) {
         return splat(read_float(parser, parameter_name(list, parameter), 0));
@@ -106,24 +47,34 @@ static Vec3 written_color(Parser *parser, const Parameter *parameter, ColorUse u
         refuse_parameter(parser, parameter, "three numbers");
         return splat(0);
     }
+    const float *values = parameter_floats(list, parameter);
     const Vec3 color = make_vec3(values[0], values[1], values[2]);
     return parameter->type == TYPE_XYZ ? color_from_xyz(color) : color_to_srgb(color, parameter->color_space);
+}
+
+static Vec3 written_color(Parser *parser, const Parameter *parameter, const WrittenSpectrum *written,
+                          ColorUse use) {
+    if (!parser_is_sound(parser)) {
+        return splat(0);
+    }
+    if (written->metal) {
+        return use == USE_LIGHT ? at_unit_luminance(written->metal->numbers) : written->metal->numbers;
+    }
+    if (parameter->type == TYPE_BLACKBODY) {
+        return blackbody_parameter_color(parser, parameter, use);
+    }
+    return written->spectrum.pairs ? sampled_color(parser, written, use) : plain_color(parser, parameter);
 }
 
 static float limited(float value, float high) {
     return value > 0 ? minimum(value, high) : 0;
 }
 
-static Vec3 read_color_for(Parser *parser, const char *name, Vec3 fallback, float high, ColorUse use) {
-    const Parameter *parameter = find_parameter(parser, name);
-    if (!parameter) {
-        return fallback;
-    }
-    const Vec3 color = written_color(parser, parameter, use);
+static Vec3 repaired_color(Parser *parser, const char *name, Vec3 color, float high) {
     const Vec3 repaired = make_vec3(limited(color.x, high), limited(color.y, high), limited(color.z, high));
     const float rounding = 1e-4F;
     if (largest_component(negated(color)) > rounding) {
-        parser_warn(parser, parameter->place, "negative colour",
+        parser_warn(parser, parameter_place(parser, name), "negative colour",
                     "\"%s\" has a negative part in sRGB, which is taken as 0", name);
     } else if (!(largest_component(subtract(color, repaired)) < rounding)) {
         warn_of_repair(parser, name, 0, high);
@@ -131,16 +82,38 @@ static Vec3 read_color_for(Parser *parser, const char *name, Vec3 fallback, floa
     return repaired;
 }
 
+Shade read_shade(Parser *parser, const char *name, Vec3 fallback, float high, ColorUse use) {
+    const Parameter *parameter = find_parameter(parser, name);
+    if (!parameter) {
+        return (Shade){fallback, NO_SPECTRUM};
+    }
+    WrittenSpectrum written = read_written_spectrum(parser, parameter);
+    const Vec3 color = written_color(parser, parameter, &written, use);
+    const bool is_kept = written.spectrum.pairs && parser->version != VERSION_3;
+    Warnings *usual = warn_only_in_rgb(parser, is_kept);
+    Shade shade = {repaired_color(parser, name, color, high), NO_SPECTRUM};
+    parser->warnings = usual;
+    if (is_kept) {
+        shade.spectrum = keep_color_spectrum(parser, name, written.spectrum, use, shade.color, high);
+    }
+    written_spectrum_free(&written);
+    return shade;
+}
+
 Vec3 read_color(Parser *parser, const char *name, Vec3 fallback, float high) {
-    return read_color_for(parser, name, fallback, high, USE_SURFACE);
+    return read_shade(parser, name, fallback, high, USE_SURFACE).color;
 }
 
-Vec3 read_emission(Parser *parser, const char *name, Vec3 fallback) {
-    return read_color_for(parser, name, fallback, LARGEST_VALUE, USE_LIGHT);
-}
-
-Vec3 read_emission_as_written(Parser *parser, const char *name, Vec3 fallback) {
-    return read_color_for(parser, name, fallback, LARGEST_VALUE, USE_LIGHT_AS_WRITTEN);
+uint32_t read_index_spectrum(Parser *parser, const char *name) {
+    const Parameter *parameter = find_parameter(parser, name);
+    if (!parameter || parser->version == VERSION_3) {
+        return NO_SPECTRUM;
+    }
+    WrittenSpectrum written = read_written_spectrum(parser, parameter);
+    const uint32_t spectrum =
+        written.spectrum.pairs ? keep_index_spectrum(parser, written.spectrum) : NO_SPECTRUM;
+    written_spectrum_free(&written);
+    return spectrum;
 }
 
 float read_index(Parser *parser, const char *name, float fallback) {
@@ -150,9 +123,11 @@ float read_index(Parser *parser, const char *name, float fallback) {
     if (!parameter) {
         return fallback;
     }
+    WrittenSpectrum written = read_written_spectrum(parser, parameter);
     const Vec3 index = parameter->type == TYPE_TEXTURE
                            ? read_color_slot(parser, name, splat(fallback), highest).value
-                           : written_color(parser, parameter, USE_INDEX);
+                           : written_color(parser, parameter, &written, USE_INDEX);
+    written_spectrum_free(&written);
     if (parameter->type == TYPE_TEXTURE && read_color_slot(parser, name, splat(0), highest).texture != NONE) {
         parser_warn(parser, parameter->place, "textured index",
                     "an index of refraction cannot vary; it is %g", fallback);
@@ -184,10 +159,20 @@ static ColorSlot named_texture(Parser *parser, const char *parameter_name, bool 
     return constant_color(fallback);
 }
 
+static ColorSlot slot_of_shade(Parser *parser, Shade shade) {
+    if (shade.spectrum == NO_SPECTRUM) {
+        return constant_color(shade.color);
+    }
+    Texture texture = texture_default(TEXTURE_SPECTRUM);
+    texture.inputs[0].value = shade.color;
+    texture.spectrum = shade.spectrum;
+    return add_texture(parser, &texture);
+}
+
 ColorSlot read_color_slot(Parser *parser, const char *name, Vec3 fallback, float high) {
     const Parameter *parameter = find_parameter(parser, name);
     if (!parameter || parameter->type != TYPE_TEXTURE) {
-        return constant_color(read_color(parser, name, fallback, high));
+        return slot_of_shade(parser, read_shade(parser, name, fallback, high, USE_SURFACE));
     }
     ColorSlot slot = named_texture(parser, name, true, fallback);
     slot.value =

@@ -1,6 +1,7 @@
 // The Film and PixelFilter directives.
 #include "import/pbrt/directives.h"
 #include "import/pbrt/parameters.h"
+#include "import/pbrt/sensors.h"
 #include "import/pbrt/syntax.h"
 
 #include <strings.h>
@@ -38,16 +39,31 @@ static void read_crop(Parser *parser, View *view) {
     }
 }
 
+static void choose_sensor(Parser *parser, const char *name, float kelvin) {
+    SceneSpectra *spectra = &parser->scene->spectra;
+    const int row = table_find(NAME_TABLE(SENSORS), name);
+    Warnings *usual = warn_only_in_rgb(parser, row >= 0);
+    parser_warn(parser, parameter_place(parser, "sensor"), "sensor",
+                "the sensor \"%s\" is drawn as the standard observer%s", name,
+                row >= 0 ? ", with `spectral=off`" : ", since its curves are not at hand");
+    parser->warnings = usual;
+    spectra->sensor = row >= 0 ? memory_allocate(WAVELENGTH_COUNT, sizeof(Vec3), &parser->error) : NULL;
+    if (spectra->sensor) {
+        sensor_tabulate(&SENSORS[row], kelvin, spectra->sensor);
+        spectra->are_needed = true;
+    }
+}
+
 static void read_sensor(Parser *parser, View *view) {
     const char *sensor = read_string(parser, "sensor", "cie1931");
-    const bool is_measured = strcasecmp(sensor, "cie1931") != 0;
-    if (is_measured) {
-        parser_warn(parser, parameter_place(parser, "sensor"), "sensor",
-                    "the sensor \"%s\" is drawn as the standard observer", sensor);
-    }
     const bool is_balanced = read_float(parser, "whitebalance", 0) != 0;
-    view->color = is_balanced ? white_balance(read_clamped(parser, "whitebalance", 0, 1500, 25000))
-                              : transform_identity();
+    const float kelvin = is_balanced ? read_clamped(parser, "whitebalance", 0, 1500, 25000) : 6500;
+    view->color = is_balanced ? white_balance(kelvin) : transform_identity();
+    free(parser->scene->spectra.sensor);
+    parser->scene->spectra.sensor = NULL;
+    if (strcasecmp(sensor, "cie1931") != 0) {
+        choose_sensor(parser, sensor, kelvin);
+    }
     if (parser->state.color_space != COLOR_SPACE_SRGB) {
         parser_warn(parser, parser->place, "film colour space",
                     "the image is written in sRGB, not in the film's colour space");

@@ -1,11 +1,14 @@
 // What can be settled only when the whole scene has been read.
 #include "import/pbrt/finish.h"
 
+#include "import/pbrt/lens.h"
 #include "import/pbrt/material_definitions.h"
 #include "import/pbrt/parameters.h"
 #include "import/pbrt/ply_batch.h"
 #include "import/pbrt/state.h"
 #include "import/pbrt/v3_meanings.h"
+#include "kernels/camera/lens.h"
+#include "scene/curves.h"
 
 static bool check_all_defined(Parser *parser, const Symbols *symbols) {
     for (size_t index = 0; index < symbols->all.count; index++) {
@@ -56,6 +59,17 @@ static bool resolve_mesh(Parser *parser, Mesh *mesh, uint32_t *clear_material) {
     return true;
 }
 
+static bool add_strip_meshes(Parser *parser) {
+    for (size_t index = 0; index < parser->strip_runs.count; index++) {
+        const StripRun *run = &parser->strip_runs.items[index];
+        if (!scene_add_curve_mesh(parser->scene, run->first_segment, run->segment_count, run->mesh,
+                                  &parser->error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool resolve_geometry(Parser *parser) {
     Scene *scene = parser->scene;
     uint32_t clear_material = NONE;
@@ -91,6 +105,7 @@ static void finish_media(Parser *parser) {
             "as in pbrt, this scene's integrator ignores media; write Integrator \"volpath\" to see them");
         scene->media.count = 0;
         scene->medium_cells.count = 0;
+        scene->voxels.count = 0;
     }
     for (size_t index = 0; index < scene->media.count; index++) {
         Transform *from_world = &scene->media.items[index].from_world;
@@ -108,12 +123,13 @@ static bool finish_view(Parser *parser) {
     }
     view->exposure = settings->film_scale * (parser->version == VERSION_3 ? 1 : duration);
     view->exposure = minimum(view->exposure, LARGEST_VALUE);
-    if (settings->lens_focal_length > 0) {
+    if (view->lens) {
         const float width = (float)view->width;
         const float height = (float)view->height;
         const float shorter_side = settings->film_diagonal * minimum(width, height) / hypotf(width, height);
-        view->field_of_view =
-            minimum(179, 360 / PI * atanf(shorter_side / (2 * settings->lens_focal_length)));
+        view->field_of_view = minimum(179, 360 / PI * atanf(shorter_side / (2 * view->lens->focal_length)));
+        const float slope = view->lens_radius / METRES_IN_A_MILLIMETRE / view->lens->focal_length;
+        view->exposure *= settings->has_bright_lens ? (1 + square(slope)) / (PI * square(slope)) : 1;
     }
     if (settings->is_unjittered) {
         view->filter.kind = FILTER_BOX;
@@ -171,7 +187,7 @@ static void note_settings(Parser *parser) {
     if (settings->is_unjittered) {
         given_setting(given, PART_FILTER, "disablepixeljitter", true);
     }
-    if (settings->lens_focal_length > 0) {
+    if (view->lens) {
         given_setting(given, PART_CAMERA, "film's aspect", (double)view->width / view->height);
     }
     if (settings->displacement_edge_scale != 1) {
@@ -193,7 +209,7 @@ bool finish_scene(Parser *parser) {
     if (!scopes_close_unfinished(parser, 0) || !check_all_defined(parser, &parser->materials) ||
         !check_all_defined(parser, &parser->media) || !check_all_defined(parser, &parser->objects) ||
         !check_all_defined(parser, &parser->float_textures) || !finish_view(parser) ||
-        !build_materials(parser) || !ply_batch_flush(parser)) {
+        !build_materials(parser) || !ply_batch_flush(parser) || !add_strip_meshes(parser)) {
         return false;
     }
     note_settings(parser);
@@ -201,7 +217,7 @@ bool finish_scene(Parser *parser) {
         return false;
     }
     finish_media(parser);
-    return scene_read_images(parser->scene, parser->threads, &parser->error) &&
+    return scene_read_images(parser->scene, parser->threads, &parser->error) && finish_aperture(parser) &&
            choose_sphere_mappings(parser) &&
            (parser->version != VERSION_3 || v3_settle_light_images(parser->scene, &parser->error));
 }

@@ -12,10 +12,12 @@ static Vec3 brightened(Vec3 color, float factor) {
 }
 
 // "scale" is a number in pbrt-v4, and a colour in v3.
-static Vec3 read_light_color(Parser *parser, const char *name, bool has_portal) {
+static Shade read_light_shade(Parser *parser, const char *name, bool has_portal) {
     IGNORE(parser, "samples", "nsamples");
-    const Vec3 color = (has_portal ? read_emission_as_written : read_emission)(parser, name, splat(1));
-    return brightened(multiply(color, read_color(parser, "scale", splat(1), LARGEST_VALUE)), 1);
+    Shade shade =
+        read_shade(parser, name, splat(1), LARGEST_VALUE, has_portal ? USE_LIGHT_AS_WRITTEN : USE_LIGHT);
+    shade.color = brightened(multiply(shade.color, read_color(parser, "scale", splat(1), LARGEST_VALUE)), 1);
+    return shade;
 }
 
 // 0 if there is none.
@@ -138,10 +140,12 @@ bool directive_light_source(Parser *parser) {
         return false;
     }
     LightSource light = light_source_default((LightSourceKind)kind);
-    light.color = read_light_color(parser, LIGHTS[kind].color_name,
-                                   kind == LIGHT_SKY && find_parameter(parser, "portal"));
+    const Shade shade = read_light_shade(parser, LIGHTS[kind].color_name,
+                                         kind == LIGHT_SKY && find_parameter(parser, "portal"));
+    light.color = shade.color;
     light.placement.to_world = current_to_world(parser, AT_START);
     LIGHTS[kind].read(parser, &light);
+    light.spectrum = light.image == NONE || kind == LIGHT_GONIOMETRIC ? shade.spectrum : NO_SPECTRUM;
     if (!transform_invert(&light.placement.to_world, &light.placement.from_world)) {
         parser_warn(parser, parser->place, "flat light", "a light under a singular transform is skipped");
         return parser_is_sound(parser);
@@ -155,7 +159,8 @@ bool directive_area_light_source(Parser *parser) {
         !parse_parameters(parser, TARGET_LIGHT)) {
         return false;
     }
-    Emitter emitter = {.radiance = constant_color(read_light_color(parser, "L", false))};
+    const Shade shade = read_light_shade(parser, "L", false);
+    Emitter emitter = {.radiance = constant_color(shade.color), .spectrum = shade.spectrum};
     emitter.is_two_sided = read_bool(parser, "twosided", false);
     emitter.power = read_power(parser, "power");
     Texture texture = texture_default(TEXTURE_IMAGE);
@@ -163,6 +168,7 @@ bool directive_area_light_source(Parser *parser) {
     texture.image = read_image(parser, "filename");
     if (texture.image != NONE) {
         emitter.radiance.texture = add_texture(parser, &texture).texture;
+        emitter.spectrum = NO_SPECTRUM;
     }
     if (is_zero(emitter.radiance.value)) {
         parser->state.emitter = NONE;

@@ -35,7 +35,7 @@ static const struct {
     {"translucent", read_translucent, VERSION_3},
     {"disney", read_disney, VERSION_3},
     {"kdsubsurface", read_subsurface, VERSION_3},
-    {"fourier", read_measured, VERSION_3},
+    {"fourier", read_fourier, VERSION_3},
     {0},
 };
 
@@ -47,7 +47,8 @@ static bool build(Parser *parser, MaterialDefinition *definition) {
     parser->place = definition->place;
 
     Material material = MATERIALS[definition->type].read(parser);
-    if (material.kind != MATERIAL_MIX && material.kind != MATERIAL_INTERFACE) {
+    if (material.kind != MATERIAL_MIX && material.kind != MATERIAL_INTERFACE &&
+        material.kind != MATERIAL_HAIR) {
         read_bump(parser, &material);
     }
     warn_of_unused_parameters(parser);

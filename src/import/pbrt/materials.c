@@ -32,10 +32,9 @@ void read_roughness(Parser *parser, float fallback, RoughnessRule rule, Material
 void read_eta_and_k(Parser *parser, const char *eta_name, const char *k_name, Material *material) {
     const float least_eta = 1e-4F; // Fresnel's formula divides by it
     material->eta =
-        read_color_slot(parser, eta_name, named_spectrum_color("metal-Cu-eta"), LARGEST_OPTICAL_CONSTANT);
+        read_color_slot(parser, eta_name, named_metal_color("metal-Cu-eta"), LARGEST_OPTICAL_CONSTANT);
     material->eta.value = maximum_each(material->eta.value, splat(least_eta));
-    material->k =
-        read_color_slot(parser, k_name, named_spectrum_color("metal-Cu-k"), LARGEST_OPTICAL_CONSTANT);
+    material->k = read_color_slot(parser, k_name, named_metal_color("metal-Cu-k"), LARGEST_OPTICAL_CONSTANT);
 }
 
 void read_bump(Parser *parser, Material *material) {
@@ -66,6 +65,7 @@ static void read_coat(Parser *parser, const char *index_name, const char *const 
                       Material *material) {
     Coat *coat = &material->coat;
     coat->index = read_index(parser, index_name, coat->index);
+    material->index_spectrum = read_index_spectrum(parser, index_name);
     coat->roughness = read_roughness_named(parser, roughness_names, 0);
     coat->thickness = read_float_slot(parser, "thickness", coat->thickness.value, 0, LARGEST_VALUE);
     coat->albedo = read_color_slot(parser, "albedo", splat(0), 1);
@@ -107,25 +107,21 @@ Material read_conductor(Parser *parser) {
     return material;
 }
 
-static float read_glass_index(Parser *parser) {
-    const Parameter *eta = find_parameter(parser, "eta");
-    if (eta && (eta->type == TYPE_SPECTRUM || eta->type == TYPE_NAMED_SPECTRUM)) {
-        parser_warn(parser, eta->place, "dispersion",
-                    "glass is drawn with its index at 550 nm, without dispersion");
-    }
-    return read_index(parser, "eta", 1.5F);
+static void read_glass_index(Parser *parser, Material *material) {
+    material->index = read_index(parser, "eta", 1.5F);
+    material->index_spectrum = read_index_spectrum(parser, "eta");
 }
 
 Material read_dielectric(Parser *parser) {
     Material material = material_default(MATERIAL_DIELECTRIC);
-    material.index = read_glass_index(parser);
+    read_glass_index(parser, &material);
     read_roughness(parser, 0, ROUGHNESS_PBRT_V4, &material);
     return material;
 }
 
 Material read_thin_dielectric(Parser *parser) {
     Material material = material_default(MATERIAL_THIN_DIELECTRIC);
-    material.index = read_glass_index(parser);
+    read_glass_index(parser, &material);
     return material;
 }
 

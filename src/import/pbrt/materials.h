@@ -25,8 +25,9 @@ Material read_mirror(Parser *parser);
 Material read_glass(Parser *parser);
 Material read_translucent(Parser *parser);
 Material read_disney(Parser *parser);
+Material read_fourier(Parser *parser);
 
-// stand_ins.c
+// Each in a file of its name
 Material read_hair(Parser *parser);
 Material read_subsurface(Parser *parser);
 Material read_measured(Parser *parser);

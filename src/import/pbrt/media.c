@@ -1,8 +1,10 @@
-// The MakeNamedMedium and MediumInterface directives. Every medium that varies becomes a grid of cells.
+// The MakeNamedMedium and MediumInterface directives. A medium that varies is a grid, dense or sparse.
+#include "import/nanovdb/nanovdb.h"
 #include "import/pbrt/colors.h"
 #include "import/pbrt/directives.h"
 #include "import/pbrt/presets.h"
 #include "import/pbrt/state.h"
+#include "import/source.h"
 #include "kernels/texture/noise.h"
 #include "scene/matrix.h"
 
@@ -28,25 +30,70 @@ static void read_coefficients(Parser *parser, Medium *medium) {
     const bool is_v3 = parser->version == VERSION_3;
     const int row = read_choice(parser, "preset", presets, is_v3 ? table_find(presets, "Wholemilk") : -1);
     const MediumPreset preset = row >= 0 ? MEDIUM_PRESETS[row] : (MediumPreset){NULL, splat(1), splat(1)};
-    const Vec3 absorption = read_color(parser, "sigma_a", preset.absorption, LARGEST_VALUE);
-    const Vec3 scattering = read_color(parser, "sigma_s", preset.scattering, LARGEST_VALUE);
-    const bool preset_wins = row >= 0 && !is_v3;
+    Shade absorption = read_shade(parser, "sigma_a", preset.absorption, LARGEST_VALUE, USE_SURFACE);
+    Shade scattering = read_shade(parser, "sigma_s", preset.scattering, LARGEST_VALUE, USE_SURFACE);
+    if (row >= 0 && !is_v3) {
+        absorption = (Shade){preset.absorption, NO_SPECTRUM};
+        scattering = (Shade){preset.scattering, NO_SPECTRUM};
+    }
     const float scale = read_factor(parser, "scale", 1);
-    medium->absorption = repaired_color(scaled(preset_wins ? preset.absorption : absorption, scale));
-    medium->scattering = repaired_color(scaled(preset_wins ? preset.scattering : scattering, scale));
+    medium->absorption = repaired_color(scaled(absorption.color, scale));
+    medium->scattering = repaired_color(scaled(scattering.color, scale));
+    medium->absorption_spectrum = absorption.spectrum;
+    medium->scattering_spectrum = scattering.spectrum;
+}
+
+static Vec3 read_glow(Parser *parser, Medium *medium) {
+    const Shade glow = read_shade(parser, "Le", splat(0), LARGEST_VALUE, USE_LIGHT);
+    medium->emission_spectrum = glow.spectrum;
+    return glow.color;
 }
 
 static void read_homogeneous(Parser *parser, Medium *medium) {
     read_coefficients(parser, medium);
-    const Vec3 emission = read_emission(parser, "Le", splat(0));
+    const Vec3 emission = read_glow(parser, medium);
     medium->emission = repaired_color(scaled(emission, read_factor(parser, "Lescale", 1)));
+}
+
+static void read_temperature_scale(Parser *parser, Medium *medium) {
+    medium->temperature_offset =
+        read_float(parser, either_name(parser, "temperaturecutoff", "temperatureoffset"), 0);
+    medium->temperature_scale = read_float(parser, "temperaturescale", 1);
+}
+
+// `box` takes the unit cube to the medium's own space.
+static void place_grid(Parser *parser, const Transform *box, Medium *medium) {
+    const Transform to_world = transform_compose(&parser->state.transform.at[AT_START].to_world, box);
+    if (!transform_invert(&to_world, &medium->from_world)) {
+        parser_refuse(parser, parser->place, "this grid is flat: check \"p0\", \"p1\" and the transform");
+    }
 }
 
 static void read_nanovdb(Parser *parser, Medium *medium) {
     read_coefficients(parser, medium);
-    IGNORE(parser, "filename", "gridname", "temperaturename", "Lescale", "temperatureoffset",
-           "temperaturecutoff", "temperaturescale");
-    parser_warn(parser, parser->place, "nanovdb", "a NanoVDB grid is drawn as an even medium of density 1");
+    read_temperature_scale(parser, medium);
+    const float brightness = repaired(CIE_Y_INTEGRAL * read_factor(parser, "Lescale", 1));
+    const NanoVdbNames names = {read_string(parser, "gridname", "density"),
+                                read_string(parser, "temperaturename", "temperature")};
+    char *path = read_path(parser, "filename");
+    Bytes file = {0};
+    Transform box;
+    Scene *scene = parser->scene;
+    if (path && source_read(path, &file, &parser->error) &&
+        nanovdb_fill_medium(scene, &file, path, names, medium, &box, &parser->error) &&
+        provenance_attach(&scene->provenance, read_file_key(parser, "filename"),
+                          digest_bytes(0, file.data, file.size), path, &parser->error)) {
+        place_grid(parser, &box, medium);
+        medium->emission = splat(medium->grid_count > 1 ? brightness : 0);
+        if (medium->grid_count == 1 && find_parameter(parser, "temperaturename")) {
+            parser_warn(parser, parameter_place(parser, "temperaturename"), "no temperature",
+                        "%s has no grid \"%s\", so the medium does not glow", path, names.temperature);
+        }
+    } else if (path) {
+        locate_error(parser, parameter_place(parser, "filename"));
+    }
+    free(file.data);
+    free(path);
 }
 
 static size_t cell_count(const Medium *medium) {
@@ -82,10 +129,7 @@ static Transform read_box(Parser *parser) {
 static MediumCell *add_grid(Parser *parser, Medium *medium) {
     Scene *scene = parser->scene;
     const Transform box = read_box(parser);
-    const Transform to_world = transform_compose(&parser->state.transform.at[AT_START].to_world, &box);
-    if (!transform_invert(&to_world, &medium->from_world)) {
-        parser_refuse(parser, parser->place, "this grid is flat: check \"p0\", \"p1\" and the transform");
-    }
+    place_grid(parser, &box, medium);
     if (scene->medium_cells.count + cell_count(medium) > MEDIUM_CELL_LIMIT) {
         parser_refuse(parser, parser->place, "the scene's media pass the limit of %d cells",
                       MEDIUM_CELL_LIMIT);
@@ -126,20 +170,19 @@ static float single_cell_weight(Vec3 point) {
 }
 
 static void read_grid_emission(Parser *parser, Medium *medium, MediumCell *cells) {
-    const float coldest_glow = 100;
     const float *temperatures = read_cell_values(parser, medium, "temperature", 1);
-    const float offset = read_float(parser, either_name(parser, "temperaturecutoff", "temperatureoffset"), 0);
-    const float stretch = read_float(parser, "temperaturescale", 1);
+    read_temperature_scale(parser, medium);
     const bool varies =
         read_array(parser, "Lescale", 1).count == cell_count(medium) && cell_count(medium) > 1;
     const float *factors = varies ? read_cell_values(parser, medium, "Lescale", 1) : NULL;
-    const Vec3 color = temperatures ? splat(CIE_Y_INTEGRAL) : read_emission(parser, "Le", splat(0));
+    const Vec3 color = temperatures ? splat(CIE_Y_INTEGRAL) : read_glow(parser, medium);
     medium->emission = repaired_color(scaled(color, varies ? 1 : read_factor(parser, "Lescale", 1)));
     for (size_t cell = 0; cell < cell_count(medium) && !is_zero(medium->emission); cell++) {
         Vec3 glow = splat(1);
         if (temperatures) {
-            const float kelvin = (temperatures[cell] - offset) * stretch;
-            glow = kelvin > coldest_glow ? repaired_color(blackbody_color(kelvin)) : splat(0);
+            const float kelvin =
+                (temperatures[cell] - medium->temperature_offset) * medium->temperature_scale;
+            glow = kelvin > COLDEST_GLOW ? repaired_color(blackbody_color(kelvin)) : splat(0);
         }
         cells[cell].emission =
             scaled(glow, factors ? factors[cell] : single_cell_weight(cell_centre(medium, cell)));

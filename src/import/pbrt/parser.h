@@ -78,12 +78,13 @@ typedef struct {
 typedef struct {
     float film_scale;
     float film_diagonal;     // in millimetres
-    float lens_focal_length; // likewise; 0 without a lens file
+    uint32_t aperture_image; // of a lens file's camera, or NONE
     Place camera_place;
     float start_time, end_time;
     float displacement_edge_scale;
     bool ignores_media;
     bool is_unjittered;
+    bool has_bright_lens; // as in pbrt-v3, the middle of its film shows radiance, and not irradiance
 } Settings;
 
 // Kept, because it may name textures that come later.
@@ -104,6 +105,18 @@ typedef struct {
     float edge_length;
     Digest key; // of its attachment
 } PendingMesh;
+
+// Curves that wait for the scene to have all of them.
+typedef struct {
+    Mesh mesh;
+    uint32_t first_segment, segment_count;
+} StripRun;
+
+// The object that the last curves under an uneven scale went into.
+typedef struct {
+    Transform to_world;
+    uint32_t object;
+} StretchedStrips;
 
 typedef struct {
     Scene *scene;
@@ -138,6 +151,9 @@ typedef struct {
 
     ARRAY(PendingMesh) pending_meshes;
     size_t pending_bytes;
+    ARRAY(StripRun) strip_runs;
+    StretchedStrips stretched_strips;
+    Names measured_files; // each with its measurement
 } Parser;
 
 static inline bool parser_is_sound(const Parser *parser) {
@@ -171,6 +187,13 @@ bool refuse_token(Parser *parser, const char *expected);
 
 // Warns once for each `kind`.
 void parser_warn(Parser *parser, Place place, const char *kind, const char *format, ...) PRINTF_LIKE(4);
+
+// While it is set, warnings are given only if the scene is rendered in RGB. Gives what to restore.
+static inline Warnings *warn_only_in_rgb(Parser *parser, bool is_set) {
+    Warnings *usual = parser->warnings;
+    parser->warnings = is_set ? &parser->scene->spectra.rgb_warnings : usual;
+    return usual;
+}
 
 // False if reading must stop, to start again as v3.
 bool notice_version(Parser *parser, Version version);

@@ -243,6 +243,8 @@ static void parser_free(Parser *parser) {
     free(parser->texture_values.items);
     free(parser->coordinate_systems.items);
     free(parser->pending_meshes.items);
+    free(parser->strip_runs.items);
+    names_free(&parser->measured_files);
     parameter_list_free(&parser->parameters);
     parameter_list_free(&parser->defaults);
     given_free(&parser->given);
@@ -282,7 +284,9 @@ bool pbrt_import(const char *path, ThreadPool *threads, Scene *scene, Warnings *
     Parser parser = parser_create(threads, scene, warnings, VERSION_UNKNOWN);
     bool parsed = parse_scene(&parser, path);
     if (!parsed && parser.version == VERSION_3 && parser.error.kind == ERROR_INPUT) {
+        const SceneChoices choices = scene->choices;
         scene_free(scene);
+        scene->choices = choices;
         *warnings = earlier_warnings;
         parser = parser_create(threads, scene, warnings, VERSION_3);
         parsed = parse_scene(&parser, path);

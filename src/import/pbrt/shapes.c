@@ -7,6 +7,7 @@
 #include "import/pbrt/state.h"
 #include "import/pbrt/v3_shapes.h"
 #include "import/tessellate/tessellate.h"
+#include "scene/curves.h"
 
 // All that a shape takes from the graphics state.
 typedef struct {
@@ -43,19 +44,23 @@ static void place_in_object(Parser *parser, Setting *setting) {
     }
 }
 
-// A moving shape is an object of its own, with one moving instance.
-static void place_in_motion(Parser *parser, Setting *setting) {
-    if (setting->mesh.emitter != NONE) {
-        parser_warn(parser, parser->place, "moving light",
-                    "an area light cannot move, and is left at its start");
-        return;
-    }
+// An object of its own, with one instance under the current transform.
+static void place_as_object(Parser *parser, Setting *setting) {
     setting->mesh.object = parser->scene->object_count++;
     setting->to_world = transform_identity();
     const uint32_t symbol =
         symbols_add(&parser->objects, NULL, parser->place, setting->mesh.object, &parser->error);
     if (symbol != NONE) {
         add_instance(parser, symbol);
+    }
+}
+
+static void place_in_motion(Parser *parser, Setting *setting) {
+    if (setting->mesh.emitter != NONE) {
+        parser_warn(parser, parser->place, "moving light",
+                    "an area light cannot move, and is left at its start");
+    } else {
+        place_as_object(parser, setting);
     }
 }
 
@@ -229,6 +234,71 @@ static bool add_loop_surface(Parser *parser) {
            add_and_free(parser, &triangles);
 }
 
+static bool scales_evenly(const Transform *transform) {
+    const Vec3 squares = {length_squared(transform->x), length_squared(transform->y),
+                          length_squared(transform->z)};
+    const Vec3 skews = {dot(transform->x, transform->y), dot(transform->y, transform->z),
+                        dot(transform->z, transform->x)};
+    const float tolerance = 0.002F * mean_component(squares);
+    return largest_component(absolute(subtract(squares, splat(mean_component(squares))))) <= tolerance &&
+           largest_component(absolute(skews)) <= tolerance;
+}
+
+// A strip is as wide from every side in its own space. So those that are stretched are an object of their
+// own.
+static void place_strips(Parser *parser, Setting *setting) {
+    StretchedStrips *last = &parser->stretched_strips;
+    if (scales_evenly(&setting->to_world)) {
+        return;
+    }
+    if (setting->mesh.object != WORLD_OBJECT) {
+        parser_warn(parser, parser->place, "stretched curve",
+                    "a curve that is stretched inside an object keeps a round section; stretch the instance");
+    } else if (last->object != WORLD_OBJECT &&
+               memcmp(&last->to_world, &setting->to_world, sizeof(Transform)) == 0) { // NOLINT: the same bits
+        setting->mesh.object = last->object;
+        setting->to_world = transform_identity();
+    } else {
+        last->to_world = setting->to_world;
+        place_as_object(parser, setting);
+        last->object = setting->mesh.object;
+    }
+}
+
+// Curves that follow each other and are alike share a mesh.
+static bool add_to_strip_runs(Parser *parser, const Mesh *mesh, uint32_t first) {
+    const uint32_t count = (uint32_t)parser->scene->curves.count - first;
+    StripRun *last =
+        parser->strip_runs.count > 0 ? &parser->strip_runs.items[parser->strip_runs.count - 1] : NULL;
+    if (last && memcmp(&last->mesh, mesh, offsetof(Mesh, first_vertex)) == 0) {
+        last->segment_count += count;
+        return true;
+    }
+    return ARRAY_PUSH(&parser->strip_runs, ((StripRun){*mesh, first, count}), &parser->error);
+}
+
+static bool add_strips(Parser *parser, const Curve *curve, Setting *setting) {
+    const uint32_t first = (uint32_t)parser->scene->curves.count;
+    size_t count = 0;
+    bool added = curve_count_segments(curve, &count, &parser->error);
+    if (added) {
+        place_strips(parser, setting);
+    }
+    for (size_t index = 0; added && index < count; index++) {
+        Vec3 points[4];
+        curve_control_points(curve, index, points);
+        const CurveSegment segment = {
+            .start = points[0],
+            .after_start = points[1],
+            .before_end = points[2],
+            .end = points[3],
+            .start_radius = blend(curve->start_width, curve->end_width, (float)index / (float)count) / 2,
+            .end_radius = blend(curve->start_width, curve->end_width, (float)(index + 1) / (float)count) / 2};
+        added = scene_add_curve_segment(parser->scene, segment, &setting->to_world, &parser->error);
+    }
+    return located(parser, added) && add_to_strip_runs(parser, &setting->mesh, first);
+}
+
 static bool add_curve(Parser *parser) {
     static const char *const bases[] = {"bezier", "bspline", NULL};
     static const struct {
@@ -253,13 +323,18 @@ static bool add_curve(Parser *parser) {
     }
     IGNORE(parser, "splitdepth");
     Setting setting;
-    Triangles triangles;
-    if (!parser_is_sound(parser) || !read_setting(parser, &setting) ||
-        !located(parser, tessellate_curve(&curve, &triangles, &parser->error))) {
+    if (!parser_is_sound(parser) || !read_setting(parser, &setting)) {
         return false;
     }
-    // Light is sampled on the tube itself, so one that emits stays a tube.
-    setting.mesh.flags |= setting.mesh.emitter == NONE ? strip_flags : 0;
+    // A light needs a surface that stays where it is, so a curve that emits is a tube.
+    if (strip_flags != 0 && setting.mesh.emitter == NONE) {
+        setting.mesh.flags |= strip_flags;
+        return add_strips(parser, &curve, &setting);
+    }
+    Triangles triangles;
+    if (!located(parser, tessellate_curve(&curve, &triangles, &parser->error))) {
+        return false;
+    }
     const bool added = located(parser, scene_add_triangles(parser->scene, &triangles, &setting.to_world,
                                                            setting.mesh, &parser->error));
     triangles_free(&triangles);

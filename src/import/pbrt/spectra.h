@@ -3,11 +3,7 @@
 #define IMPORT_PBRT_SPECTRA_H
 
 #include "kernels/math/transform.h"
-
-#include <stddef.h>
-
-// The integral of the CIE's y-bar over wavelength in nanometres.
-#define CIE_Y_INTEGRAL 106.857F
+#include "scene/colorimetry.h"
 
 // Pairs of a wavelength in nanometres and a value; the wavelengths rise. Zero outside them, linear between.
 typedef struct {
@@ -24,19 +20,11 @@ Vec3 spectrum_as_light(PbrtSpectrum spectrum);
 // The colour of a surface with this spectrum, in daylight. A spectrum of 1 everywhere is white.
 Vec3 spectrum_as_surface(PbrtSpectrum spectrum);
 
-// The colour of Planck's spectrum, scaled to peak at 1.
-Vec3 blackbody_color(float kelvin);
+// Whether light of this spectrum gives surfaces other colours than its RGB would.
+bool spectrum_is_spiky(PbrtSpectrum spectrum);
 
-Vec3 color_from_xyz(Vec3 xyz);
-
-// A built-in spectrum. For a glass, the colour is its index of refraction at 550 nm.
-typedef struct {
-    const char *name;
-    Vec3 color;
-} NamedSpectrum;
-
-// Ends with a row that has no name.
-extern const NamedSpectrum NAMED_SPECTRA[];
+// Daylight, or a black body where that is not defined, in any unit.
+float white_light_at(float kelvin, float wavelength);
 
 typedef enum {
     COLOR_SPACE_SRGB,

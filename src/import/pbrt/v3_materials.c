@@ -114,3 +114,11 @@ Material read_disney(Parser *parser) {
                 "the material \"disney\" is drawn as glTF's metallic-roughness material");
     return material;
 }
+
+Material read_fourier(Parser *parser) {
+    parser_warn(parser, parser->place, "fourier", "a fourier material is drawn as a glossy grey surface");
+    Material material = material_default(MATERIAL_PRINCIPLED);
+    material.roughness.u = material.roughness.v = constant_float(0.2F);
+    IGNORE(parser, "bsdffile");
+    return material;
+}

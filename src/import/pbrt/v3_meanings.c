@@ -4,8 +4,7 @@
 
 // Only triangles have alpha. They are cut away where it is 0, and whole elsewhere.
 static void settle_alpha(Mesh *mesh) {
-    const bool is_quadric = mesh->flags & MESH_QUADRIC;
-    if (is_quadric || (mesh->alpha.texture == NONE && mesh->alpha.value > 0)) {
+    if ((mesh->flags & MESH_LACKS_TRIANGLES) || (mesh->alpha.texture == NONE && mesh->alpha.value > 0)) {
         mesh->alpha = constant_float(1);
         mesh->flags &= ~(uint32_t)MESH_HAS_ALPHA;
     } else if (mesh->alpha.texture != NONE) {

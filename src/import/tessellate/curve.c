@@ -2,8 +2,7 @@
 #include "import/tessellate/tessellate.h"
 #include "import/tessellate/triangles.h"
 
-// How far the triangles may be from the curve, as a share of its length. Hair is thinner than this, so it
-// gets the fewest sides.
+// How far the triangles may be from the curve, as a share of its length.
 static const float SIDE_TOLERANCE = 1e-3F;
 // The axis may also stray by this share of the width.
 static const float AXIS_TOLERANCE = 0.02F;
@@ -11,7 +10,6 @@ static const float AXIS_TOLERANCE = 0.02F;
 enum {
     FEWEST_SIDES = 3,
     MOST_SIDES = 16,
-    MOST_HAIR_PIECES = 5,
     MOST_PIECES = 64,
 };
 
@@ -30,7 +28,7 @@ typedef struct {
     Vec3 across;
 } Sweep;
 
-static void control_points(const Curve *curve, size_t index, Vec3 bezier[4]) {
+void curve_control_points(const Curve *curve, size_t index, Vec3 bezier[4]) {
     const Vec3 *points = curve->points + (curve->is_bspline ? index : index * curve->degree);
     if (curve->degree == 2) {
         bezier[0] = curve->is_bspline ? blend_vectors(points[0], points[1], 0.5F) : points[0];
@@ -58,7 +56,7 @@ static Segment segment_of(const Sweep *sweep, size_t index) {
         .start_width = blend(curve->start_width, curve->end_width, (float)index / count),
         .end_width = blend(curve->start_width, curve->end_width, (float)(index + 1) / count),
     };
-    control_points(curve, index, segment.points);
+    curve_control_points(curve, index, segment.points);
     // Wang's bound: n chords miss a cubic by at most 3/4 of the largest second difference over n^2.
     const float bend = maximum(second_difference(segment.points), second_difference(segment.points + 1));
     const float width = maximum(segment.start_width, segment.end_width);
@@ -68,8 +66,7 @@ static Segment segment_of(const Sweep *sweep, size_t index) {
         const float twist = length(subtract(normalize_or(curve->normals[index + 1], splat(0)), start));
         pieces = maximum(pieces, ceilf(twist * MOST_SIDES));
     }
-    segment.pieces =
-        (uint32_t)clamp(pieces, 1, sweep->sides == FEWEST_SIDES ? MOST_HAIR_PIECES : MOST_PIECES);
+    segment.pieces = (uint32_t)clamp(pieces, 1, MOST_PIECES);
     return segment;
 }
 
@@ -128,7 +125,7 @@ static void fill_ring(Sweep *sweep, const Segment *segment, size_t index, float 
     }
 }
 
-static bool count_segments(const Curve *curve, size_t *count, Error *error) {
+bool curve_count_segments(const Curve *curve, size_t *count, Error *error) {
     if (curve->degree != 2 && curve->degree != 3) {
         return FAIL_INPUT(error, "a curve's degree must be 2 or 3, not %u", curve->degree);
     }
@@ -147,7 +144,7 @@ static bool count_segments(const Curve *curve, size_t *count, Error *error) {
 bool tessellate_curve(const Curve *curve, Triangles *triangles, Error *error) {
     *triangles = (Triangles){0};
     Sweep sweep = {.curve = curve, .sides = curve->normals ? 1 : side_count(curve), .tangent = {0, 0, 1}};
-    if (!count_segments(curve, &sweep.segment_count, error)) {
+    if (!curve_count_segments(curve, &sweep.segment_count, error)) {
         return false;
     }
     size_t pieces = 0;

@@ -28,6 +28,11 @@ typedef struct {
     size_t normal_count;
 } Curve;
 
+bool curve_count_segments(const Curve *curve, size_t *count, Error *error);
+
+// Of a segment, as a cubic Bezier curve.
+void curve_control_points(const Curve *curve, size_t index, Vec3 bezier[4]);
+
 // A tube or a ribbon, as fine as its width needs. u runs along each segment, and v across. The counts are
 // checked here.
 bool tessellate_curve(const Curve *curve, Triangles *triangles, Error *error);

@@ -34,8 +34,9 @@ void table_release(Device *device, LearntTable *table) {
 }
 
 void learnt_release(Device *device, Learnt *learnt) {
-    LearntTable *const tables[] = {&learnt->cell_of_key, &learnt->steps, &learnt->sources,
-                                   &learnt->tickets_before, &learnt->source_of_bin};
+    LearntTable *const tables[] = {&learnt->cell_of_key,  &learnt->steps,   &learnt->keenness,
+                                   &learnt->tile_weights, &learnt->sources, &learnt->tickets_before,
+                                   &learnt->source_of_bin};
     for (size_t index = 0; index < COUNT_OF(tables); index++) {
         table_release(device, tables[index]);
     }
@@ -50,7 +51,7 @@ bool pilot_goes_on(Pilot *pilot) {
 
 // Regularising roughens a surface by what a path met before it, counted from the camera.
 bool view_takes_light_paths(const View *view) {
-    return view->kind == CAMERA_PERSPECTIVE && !view->is_moving && !view->regularize &&
+    return view->kind == CAMERA_PERSPECTIVE && !view->lens && !view->is_moving && !view->regularize &&
            view->max_depth >= 2 &&
            minimum(view->filter.radius.x, view->filter.radius.y) >= LEAST_FILTER_RADIUS && view->exposure > 0;
 }
@@ -121,8 +122,12 @@ bool pilot_learn(const PilotRequest *request, Pass *pass, Learnt *learnt, Error 
         done = done && pilot_probe(&pilot, error);
         const bool guides =
             may_guide && (request->guiding == USE_ON || pilot.probe.noise > NOISE_WORTH_GUIDING);
-        done = done && (!guides || pilot_learn_guide(&pilot, error)) &&
-               (!may_light || pilot_learn_light_paths(&pilot, error));
+        double knob(const char *name, double fallback);
+        const bool rr = may_guide && knob("RR", 0);
+        done = done && (!(guides || rr) || pilot_lay_out_cells(&pilot, error)) &&
+               (!guides || pilot_learn_guide(&pilot, error)) &&
+               (!may_light || pilot_learn_light_paths(&pilot, error)) &&
+               (!rr || pilot_learn_roulette(&pilot, error));
     }
     if (pilot.was_stopped) {
         learnt_release(pilot.device, learnt);

@@ -14,7 +14,8 @@ static const float LEAST_CORE = 1e-4F;
 bool pilot_reserve(Pilot *pilot, uint32_t pixels, Error *error) {
     free(pilot->host_items);
     const uint32_t liked = film_at_most(MOST_PIXELS_IN_A_PASS, pilot->device->pass_slots / PILOT_SAMPLES);
-    pilot->pass_capacity = film_at_most(pixels, liked > pilot->probe.pixel_count ? liked : pilot->probe.pixel_count);
+    pilot->pass_capacity =
+        film_at_most(pixels, liked > pilot->probe.pixel_count ? liked : pilot->probe.pixel_count);
     const size_t pixel_bytes =
         PILOT_SAMPLES * (sizeof(SampleSlot) + GUIDE_LOGGED_BOUNCES * sizeof(GuideBounce));
     const size_t fitting = pilot->probe.pixel_count + device_room(pilot->device) / 3 / pixel_bytes;
@@ -29,7 +30,7 @@ bool pilot_reserve(Pilot *pilot, uint32_t pixels, Error *error) {
     }
     unsigned char *buffers = pilot->buffers.memory;
     pilot->pass.slots = (SampleSlot *)buffers;
-    pilot->pass.guide.log = (GuideBounce *)(buffers + log_start);
+    pilot->pass.guide.log = pilot->log = (GuideBounce *)(buffers + log_start);
     pilot->pass.items = (PassItem *)(buffers + items_start);
     return true;
 }

@@ -29,6 +29,9 @@ typedef struct {
     Ray rays[BATCH_SIZE + 1];
     SampleAddress samples[BATCH_SIZE + 1];
     Hit hits[BATCH_SIZE + 1];
+    Walk walks[BATCH_SIZE + 1];
+    Fork forks[BATCH_SIZE + 1];
+    Pass pass; // with those two
     PathList living, vacant, shadowed;
     Supply supply;
     CpuLaunch *launch;
@@ -78,11 +81,17 @@ LANE_STEP void run_singly(Round *round, Step step) {
     step_singly(round->scene, round->pass, step, list);
 }
 
+// Lanes know no wavelengths.
+LANE_STEP bool lanes_take(const Round *round, Step step) {
+    const bool reads_colors = step == STEP_SKY || step == STEP_FINISH || step == STEP_LIGHT;
+    return STEPS_IN_LANES[step] && !(reads_colors && (round->scene->features & FEATURE_SPECTRA));
+}
+
 // Lanes have the first turn at each step.
 LANE_STAGE void run_steps(Round *round) {
     Step last = STEP_DONE;
     for (Step step = earliest_step(round); step < STEP_TRACE; last = step, step = earliest_step(round)) {
-        if (step != last && STEPS_IN_LANES[step]) {
+        if (step != last && lanes_take(round, step)) {
             STEPS_IN_LANES[step](round);
         } else {
             run_singly(round, step);
@@ -121,8 +130,13 @@ LANE_STEP void load_bounces(Batch *restrict batch, const PathList *restrict list
             load_paths(batch, group, &paths.items);
             LANES_LOAD(BOUNCE_LANES(group, hit), batch->hits, &paths.items);
         }
+        const Lanes lineages =
+            pass.forks ? LANES_LOAD_WORD(batch->forks, lineage, &paths.items) : paths.items;
+        *BOUNCE_LANES(group, place) = paths.items;
         EACH_LANE (lane) {
             const Bounce bounce = BOUNCE_IN(group, lane);
+            BOUNCE_LANES(group, lineage)->of[lane] =
+                lineages.of[lane] & (!are_new && path_has_fork(&bounce.path) ? UINT32_MAX : 0);
             const Step step =
                 are_new ? first_step : step_after_trace(&pass, &bounce.path, bounce.hit.primitive);
             group->steps.of[lane] = lane < paths.count ? step : STEP_DONE;
@@ -281,7 +295,7 @@ static void settle_shadows(Batch *batch) {
     batch->shadowed.count = 0;
     follow_shadows(batch, waiting);
     admit_light(batch, &waiting[SHADOW_ADMIT]);
-    shadows_splat_singly(batch->round.pass, batch->shadows, waiting[SHADOW_SPLAT].paths,
+    shadows_splat_singly(batch->round.scene, batch->round.pass, batch->shadows, waiting[SHADOW_SPLAT].paths,
                          waiting[SHADOW_SPLAT].count);
 }
 
@@ -326,7 +340,10 @@ LANE_STAGE void start_paths(Batch *restrict batch) {
 }
 
 static void fill_slots(CpuLaunch *launch) {
-    Batch batch = {.round = {.scene = &launch->scene, .pass = launch->pass}, .launch = launch};
+    Batch batch = {
+        .round = {.scene = &launch->scene, .pass = &batch.pass}, .pass = *launch->pass, .launch = launch};
+    batch.pass.walks = batch.walks;
+    batch.pass.forks = pass_splits(launch->pass) ? batch.forks : NULL;
     for (uint32_t path = 0; path < BATCH_SIZE; path++) {
         list_push(&batch.vacant, path);
     }

@@ -36,8 +36,8 @@ LANE_STEP void ask_group(const SceneTables *scene, const Pass *pass, BounceLanes
 }
 
 LANE_STEP void ask_specialty(Round *restrict round, Specialty specialty, Question question) {
-    const uint32_t telling =
-        RECORD_IS_RARE | RECORD_IS_ANISOTROPIC | RECORD_HAS_DEEP_COAT | RECORD_IS_LAYERED;
+    const uint32_t telling = RECORD_IS_RARE | RECORD_IS_ANISOTROPIC | RECORD_HAS_DEEP_COAT |
+                             RECORD_IS_LAYERED | RECORD_HAS_SUBSURFACE;
     const SceneTables scene = *round->scene;
     const Pass pass = *round->pass;
     for (BounceLanes *group = round->groups; group < round->end; group++) {

@@ -8,11 +8,14 @@
 #include "device/cpu/lanes/images.h"
 #include "device/cpu/lanes/lights.h"
 
-// The last two are constants. Copies of the tables and the pass tell the compiler that no lane changes them.
-LANE_STEP void draw_from(Round *restrict round, Step step, uint32_t kind) {
+// The last three are constants. Copies of the tables and the pass tell the compiler that no lane changes
+// them.
+LANE_STEP void draw_from(Round *restrict round, Step step, uint32_t kind, bool splits) {
     const SceneTables scene = *round->scene;
     Pass pass = *round->pass;
     pass.sampler.kind = kind;
+    pass.forks = splits ? pass.forks : NULL;
+    ASSUME(!splits || pass.forks);
     EACH_WAITING (group, round, step) {
         EACH_LANE (lane) {
             Bounce bounce = BOUNCE_IN(group, lane);
@@ -30,7 +33,7 @@ LANE_STEP void draw_from_any(Round *restrict round, Step step) {
     UNROLLED
     for (size_t index = 0; index < COUNT_OF(kinds); index++) {
         if (round->pass->sampler.kind == kinds[index]) {
-            draw_from(round, step, kinds[index]);
+            draw_from(round, step, kinds[index], false);
         }
     }
     if (round->pass->sampler.kind == SAMPLER_DRAWN) {
@@ -43,7 +46,11 @@ LANE_STAGE void aim_in_lanes(Round *restrict round) {
 }
 
 LANE_STAGE void draw_in_lanes(Round *restrict round) {
-    draw_from_any(round, STEP_DRAW);
+    if (round->pass->forks) {
+        draw_from(round, STEP_DRAW, SAMPLER_EVEN, true);
+    } else {
+        draw_from_any(round, STEP_DRAW);
+    }
 }
 
 LANE_STAGE void camera_in_lanes(Round *restrict round) {
@@ -194,6 +201,7 @@ LANE_STAGE void finish_in_lanes(Round *restrict round) {
             Finish finish = bounce.finish;
             finish.material = bounce.route.material;
             finish.coat_normal = splat(0);
+            finish.band = BAND_OF_RGB;
             finish_regularize(&finish, path_is_regularized(&pass, &bounce.path));
             const Step next = take_finish(&pass, &bounce, finish);
             settle(group, lane, STEP_FINISH, lanes_can_finish(&finish.record), &bounce, next);
@@ -212,9 +220,9 @@ LANE_STEP void order_normal_maps(const SceneTables *scene, const BounceLanes *gr
     Lanes maps;
     for (uint32_t lane = 0; lane < LANE_COUNT; lane++) {
         const Bounce bounce = BOUNCE_IN(group, lane);
-        const bool is_served = group->steps.of[lane] == STEP_BEND &&
-                               (bounce.finish.record.flags & RECORD_HAS_BYTE_NORMALS) &&
-                               !(bounce.route.features & (FEATURE_QUADRICS | FEATURE_INSTANCES));
+        const bool is_served =
+            group->steps.of[lane] == STEP_BEND && (bounce.finish.record.flags & RECORD_HAS_BYTE_NORMALS) &&
+            !(bounce.route.features & (FEATURE_QUADRICS | FEATURE_CURVES | FEATURE_INSTANCES));
         const Material *material = &scene->materials.materials[is_served ? bounce.finish.material : 0];
         maps.of[lane] = is_served ? material->normal_map : NONE;
         order->are_served.of[lane] = is_served ? UINT32_MAX : 0;
@@ -272,7 +280,7 @@ LANE_STAGE void guide_in_lanes(Round *restrict round) {
             const Step next = step_guide(NULL, &pass, &bounce);
             settle(group, lane, STEP_GUIDE, true, &bounce, next);
         }
-        for (uint32_t lane = 0; lane < LANE_COUNT; lane++) {
+        for (uint32_t lane = 0; pass.guide.steps && lane < LANE_COUNT; lane++) {
             __builtin_prefetch(pass.guide.steps +
                                guide_rows_start(BOUNCE_LANES(group, guide_cell)->of[lane]));
         }

@@ -330,7 +330,7 @@ LANE_STEP void walk_some(Walkers *walkers, const LaneTree *tree, RayList *rays, 
     walkers->at_nodes.count = 0;
     walkers->at_leaves.count = 0;
     walkers->at_oddities.count = 0;
-    if (tree->scene->features & (FEATURE_INSTANCES | FEATURE_ALPHA)) {
+    if (tree->scene->features & (FEATURE_INSTANCES | FEATURE_ALPHA | FEATURE_CURVES)) {
         const int bytes_of_none = 0xff;
         memset(walkers->trails, bytes_of_none, walkers->rays.count * sizeof *walkers->trails);
     }
