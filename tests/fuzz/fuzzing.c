@@ -9,7 +9,7 @@
 
 static char folder[PATH_MAX];
 
-static void require(bool condition) {
+void fuzz_require(bool condition) {
     if (!condition) {
         abort();
     }
@@ -30,62 +30,70 @@ const char *fuzz_file(const char *name, const uint8_t *data, size_t size) {
     if (!folder[0]) {
         const char *parent = getenv("TMPDIR");
         snprintf(folder, sizeof folder, "%s/evenray-fuzz-XXXXXX", parent ? parent : "/tmp");
-        require(mkdtemp(folder) && atexit(remove_folder) == 0);
+        fuzz_require(mkdtemp(folder) && atexit(remove_folder) == 0);
     }
     static char path[2 * PATH_MAX];
     snprintf(path, sizeof path, "%s/%s", folder, name);
     // Some file systems flush a file that is truncated and written again.
     remove(path);
     FILE *file = fopen(path, "wb");
-    require(file && fwrite(data, 1, size, file) == size && fclose(file) == 0);
+    fuzz_require(file && fwrite(data, 1, size, file) == size && fclose(file) == 0);
     return path;
 }
 
 void fuzz_check_outcome(bool succeeded, const Error *error) {
-    require(succeeded || (error->kind != ERROR_NONE && error->message[0]));
+    fuzz_require(succeeded || (error->kind != ERROR_NONE && error->message[0]));
 }
 
 static bool is_none_or_below(uint32_t index, size_t count) {
     return index == NONE || index < count;
 }
 
+static void check_corners(const Scene *scene, const Primitive *primitive) {
+    const uint32_t flags = scene->meshes.items[primitive->mesh].flags;
+    const uint32_t *corners = primitive->corners;
+    if (flags & MESH_CURVE) {
+        fuzz_require(corners[0] < scene->curves.count && corners[1] < corners[2]);
+        return;
+    }
+    for (int corner = 0; corner < 3; corner++) {
+        fuzz_require(corners[corner] < (flags & MESH_QUADRIC ? scene->quadrics.count : scene->vertices.count));
+    }
+}
+
 static void check_scene(const Scene *scene) {
     for (size_t index = 0; index < scene->primitives.count; index++) {
         const Primitive *primitive = &scene->primitives.items[index];
-        require(primitive->mesh < scene->meshes.count);
-        const bool is_quadric = scene->meshes.items[primitive->mesh].flags & MESH_QUADRIC;
-        for (int corner = 0; corner < 3; corner++) {
-            require(primitive->corners[corner] <
-                    (is_quadric ? scene->quadrics.count : scene->vertices.count));
-        }
+        fuzz_require(primitive->mesh < scene->meshes.count);
+        check_corners(scene, primitive);
     }
     for (size_t index = 0; index < scene->meshes.count; index++) {
         const Mesh *mesh = &scene->meshes.items[index];
-        require(mesh->material < scene->materials.count && mesh->object < scene->object_count);
-        require(is_none_or_below(mesh->emitter, scene->emitters.count));
-        require(is_none_or_below(mesh->alpha.texture, scene->textures.count));
-        require(is_none_or_below(mesh->inside_medium, scene->media.count));
+        fuzz_require(mesh->material < scene->materials.count && mesh->object < scene->object_count);
+        fuzz_require(is_none_or_below(mesh->emitter, scene->emitters.count));
+        fuzz_require(is_none_or_below(mesh->alpha.texture, scene->textures.count));
+        fuzz_require(is_none_or_below(mesh->inside_medium, scene->media.count));
     }
     for (size_t index = 0; index < scene->textures.count; index++) {
         const Texture *texture = &scene->textures.items[index];
-        require(texture->kind != TEXTURE_IMAGE || texture->image < scene->images.count);
+        fuzz_require(texture->kind != TEXTURE_IMAGE || texture->image < scene->images.count);
         for (size_t input = 0; input < COUNT_OF(texture->inputs); input++) {
-            require(is_none_or_below(texture->inputs[input].texture, index) &&
+            fuzz_require(is_none_or_below(texture->inputs[input].texture, index) &&
                     is_finite(texture->inputs[input].value));
         }
     }
     for (size_t index = 0; index < scene->materials.count; index++) {
         const Material *material = &scene->materials.items[index];
-        require(material->kind != MATERIAL_MIX || (material->parts[0] < index && material->parts[1] < index));
-        require(is_none_or_below(material->color.texture, scene->textures.count) &&
+        fuzz_require(material->kind != MATERIAL_MIX || (material->parts[0] < index && material->parts[1] < index));
+        fuzz_require(is_none_or_below(material->color.texture, scene->textures.count) &&
                 is_finite(material->color.value));
     }
     for (size_t index = 0; index < scene->lights.count; index++) {
         const LightSource *light = &scene->lights.items[index];
-        require(is_none_or_below(light->image, scene->images.count) && is_finite(light->color));
+        fuzz_require(is_none_or_below(light->image, scene->images.count) && is_finite(light->color));
     }
     for (size_t index = 0; index < scene->instances.count; index++) {
-        require(scene->instances.items[index].object < scene->object_count);
+        fuzz_require(scene->instances.items[index].object < scene->object_count);
     }
 }
 

@@ -13,6 +13,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 // call.
 const char *fuzz_file(const char *name, const uint8_t *data, size_t size);
 
+// Aborts unless it holds.
+void fuzz_require(bool condition);
+
 // Aborts unless the call succeeded or said why not.
 void fuzz_check_outcome(bool succeeded, const Error *error);
 

@@ -20,6 +20,12 @@ static void full_scenes_match_on_a_card(void **state) {
     assert_folder_conforms("tests/conformance/full", DEVICE_CUDA);
 }
 
+static void exotic_scenes_match_on_a_card(void **state) {
+    (void)state;
+    require_card();
+    assert_exotic_scenes_conform(DEVICE_CUDA);
+}
+
 typedef void SceneCheck(const char *path);
 
 static void check_each_scene(SceneCheck *check) {
@@ -230,6 +236,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(core_scenes_match_on_a_card),
         cmocka_unit_test(full_scenes_match_on_a_card),
+        cmocka_unit_test(exotic_scenes_match_on_a_card),
         cmocka_unit_test(pass_size_does_not_change_the_bits),
         cmocka_unit_test(pictures_and_layers_agree_with_the_cpu),
         cmocka_unit_test(every_sampler_agrees_with_the_cpu),

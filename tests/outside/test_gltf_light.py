@@ -353,3 +353,23 @@ def test_a_race_with_light_paths_has_their_caustics_in_its_reference(tmp_path):
         evenray("convert", tmp_path / "report/reference.exr", "-o", tmp_path / "reference.pfm")
         means[use] = read_pfm(tmp_path / "reference.pfm").mean()
     assert means["on"] > means["off"] + 0.1
+
+
+def test_dispersion_parts_colours_by_snells_law(shoot):
+    """Rays enter a wedge squarely, leave it by a face at 30 degrees, and go on to a white stripe 10 behind."""
+    wedge = np.array([[x, y, -1 if z < 0 else 2] for x, y, z in CORNERS * [2, 9, 1]], "float32")
+    wedge[wedge[:, 2] < 0, 2] = wedge[wedge[:, 2] < 0, 0] * np.tan(np.pi / 6)
+    flint = solid(index=1.7)
+    flint["extensions"]["KHR_materials_dispersion"] = {"dispersion": 0.6}
+    model = Model()
+    model.json["extensionsUsed"] = list(flint["extensions"])
+    add_mesh(model, flint, wedge, FACES[:, [0, 1, 2, 0, 2, 3]])
+    model.add("nodes", mesh=model.square(glowing(), SQUARE * [0.1, 9, 1] + [-5.55, 0, -10]))
+    model.json["cameras"] = [{"type": "orthographic", "orthographic": {"xmag": 1, "ymag": 1, "znear": 0, "zfar": 99}}]
+    model.add("nodes", camera=0, translation=[0, 0, 5])
+    profiles = np.maximum(shoot(model, "--max-depth", 2, samples=64).mean(axis=0), 0)
+    middles = (np.arange(SIZE) * 2 + 1 - SIZE) / SIZE @ profiles / profiles.sum(axis=0)
+    # The wavelengths are those around which each of sRGB's channels answers.
+    indices = 1.7 + 0.7 * 0.6 / 20 * (523655 / np.array([605, 540, 452]) ** 2 - 1.5168)
+    slopes = np.tan(np.arcsin(indices / 2) - np.pi / 6)
+    np.testing.assert_allclose(middles, (10 * slopes - 5.55) / (1 - slopes * np.tan(np.pi / 6)), atol=0.05)

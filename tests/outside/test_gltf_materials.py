@@ -360,12 +360,12 @@ def test_point_and_spot_lights_ignore_scale_and_fade_by_their_range(tmp_path, sp
 
 def test_what_is_approximated_is_warned_of(tmp_path):
     model = Model()
-    model.json["extensionsUsed"] = ["KHR_materials_dispersion", "KHR_materials_sheen"]
+    model.json["extensionsUsed"] = ["KHR_materials_subsurface", "KHR_materials_sheen"]
     model.add("nodes", mesh=model.square(material()))
     model.add("nodes", mesh=model.square(matte()))
     model.primitive(1)["mode"] = 1
     model.add("animations")
     warnings = info(model.write(tmp_path / "model.gltf"))["warnings"]
     assert len(warnings) == 3
-    for word in ["dispersion", "lines", "animations"]:
+    for word in ["subsurface", "lines", "animations"]:
         assert any(word in warning for warning in warnings)

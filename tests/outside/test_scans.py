@@ -187,6 +187,17 @@ def test_all_of_a_pbrt_scenes_missing_files_are_named(tmp_path):
     assert 'cannot find "a.png"' in message and message.endswith('also missing: "b.pbrt", "d.spd", "e.png", "c.ply"\n')
 
 
+def test_missing_lenses_measurements_and_volumes_are_named_too(tmp_path):
+    (tmp_path / "a.pbrt").write_text("""MakeNamedMedium "m" "string type" "nanovdb" "string filename" "a.nvdb"
+        Camera "realistic" "string lensfile" "b.dat" "string aperture" "c.png"
+        Camera "realistic" "string lensfile" "b.dat" "string aperture" "star"  WorldBegin
+        Material "measured" "string filename" "d.bsdf"  Material "fourier" "string bsdffile" "unread.bsdf"
+        MakeNamedMaterial "e" "string type" "measured" "string filename" "e.bsdf"
+        MakeNamedMedium "f" "string filename" "f.nvdb" "string type" "nanovdb" """)
+    message = evenray("info", tmp_path / "a.pbrt", status=2).stderr
+    assert message.endswith('also missing: "b.dat", "c.png", "d.bsdf", "e.bsdf", "f.nvdb"\n')
+
+
 def test_a_bare_v3_emitter_is_seen_and_seen_through(tmp_path):
     (tmp_path / "a.pbrt").write_text("""Film "image"  WorldBegin  LightSource "infinite" "rgb L" [1 1 1]  Material ""
         AreaLightSource "diffuse" "rgb L" [3 2 1] "bool twosided" "true"  Shape "disk" "float height" 0.1  WorldEnd""")

@@ -16,11 +16,23 @@ static void full_scenes_match_when_emulated(void **state) {
     assert_folder_conforms("tests/conformance/full", DEVICE_EMULATED);
 }
 
+static void exotic_scenes_match_on_the_cpu(void **state) {
+    (void)state;
+    assert_exotic_scenes_conform(DEVICE_CPU);
+}
+
+static void exotic_scenes_match_when_emulated(void **state) {
+    (void)state;
+    assert_exotic_scenes_conform(DEVICE_EMULATED);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(full_scenes_match_on_the_cpu),
         cmocka_unit_test(core_scenes_match_when_emulated),
         cmocka_unit_test(full_scenes_match_when_emulated),
+        cmocka_unit_test(exotic_scenes_match_on_the_cpu),
+        cmocka_unit_test(exotic_scenes_match_when_emulated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 // A flat patch with a compiled material on it, and a catalogue of materials that reaches every model.
 #include "tests/support/material_rig.h"
 
+#include "import/rgl/measurement.h"
 #include "kernels/material/bsdf.h"
 #include "tests/support/testing.h"
 
@@ -22,9 +23,10 @@ static bool add_flat_texture(Scene *scene, float value, Error *error) {
     return ARRAY_PUSH(&scene->textures, texture, error);
 }
 
-void rig_open(MaterialRig *rig, const Material *materials, size_t count) {
+// Takes the scene over.
+static void open_with(MaterialRig *rig, Scene start, const Material *materials, size_t count) {
     Error error;
-    *rig = (MaterialRig){.scene = scene_empty(), .material = (uint32_t)count - 1, .seed = 1};
+    *rig = (MaterialRig){.scene = start, .material = (uint32_t)count - 1, .seed = 1};
     Scene *scene = &rig->scene;
     for (size_t index = 0; index < count; index++) {
         assert_succeeds(ARRAY_PUSH(&scene->materials, materials[index], &error), error);
@@ -38,6 +40,23 @@ void rig_open(MaterialRig *rig, const Material *materials, size_t count) {
     assert_succeeds(compile_textures(&rig->compiled, NULL, &error), error);
     rig->compiled.tables.features = 0;
     assert_succeeds(compile_materials(&rig->compiled, NULL, &error), error);
+}
+
+void rig_open(MaterialRig *rig, const Material *materials, size_t count) {
+    open_with(rig, scene_empty(), materials, count);
+    rig->uv = make_vec2(0.5F, 0.7F);
+}
+
+void rig_open_measured(MaterialRig *rig, const char *path) {
+    Scene scene = scene_empty();
+    Bytes file;
+    Error error;
+    assert_succeeds(file_read(path, &file, &error) && measurement_add(&scene, &file, path, &error), error);
+    free(file.data);
+    Material material = material_default(MATERIAL_MEASURED);
+    material.measurement = 0;
+    material.color = constant_color(measurement_albedo(&scene, 0));
+    open_with(rig, scene, &material, 1);
 }
 
 void rig_close(MaterialRig *rig) {
@@ -60,8 +79,9 @@ static Bsdf rig_bsdf(MaterialRig *rig, Vec3 outgoing) {
     static const Camera camera;
     const SceneTables *tables = &rig->compiled.tables;
     Surface surface = flat_patch(rig->lean);
+    surface.uv = rig->uv;
     const uint32_t hash = hash_bits(float_bits(random_float(&rig->seed)));
-    Finish finish = finish_at(tables, rig->material, &surface, rig->regularize, hash);
+    Finish finish = finish_at(tables, rig->material, &surface, rig->regularize, hash, BAND_OF_RGB);
     if (finish_needs_maps(&finish)) {
         finish_apply_maps(tables, &camera, &surface, &finish);
     }
@@ -129,6 +149,15 @@ Material coated_material(MaterialKind kind, float grey, float coat_roughness) {
     return material;
 }
 
+Material hair_material(Vec3 absorption, float along, float around) {
+    Material material = material_default(MATERIAL_HAIR);
+    material.fibre.absorption = constant_color(absorption);
+    material.fibre.tilt = constant_float(2);
+    material.index = 1.55F;
+    material.roughness = (Roughness){constant_float(along), constant_float(around)};
+    return material;
+}
+
 static Material *add_case(MaterialCatalogue *catalogue, const char *name, MaterialKind kind,
                           float roughness) {
     assert_true(catalogue->count < COUNT_OF(catalogue->items));
@@ -153,6 +182,7 @@ static void add_single_layers(MaterialCatalogue *catalogue) {
     add_case(catalogue, "substrate", MATERIAL_SUBSTRATE, 0.25F)->specular.value = splat(0.2F);
     Material *leaf = add_case(catalogue, "diffuse transmission", MATERIAL_DIFFUSE_TRANSMISSION, 0);
     leaf->transmittance.value = make_vec3(0, 0.4F, 0.5F);
+    add_case(catalogue, "hair", MATERIAL_HAIR, 0.4F)->fibre.tilt.value = 3;
     add_case(catalogue, "plastic", MATERIAL_UBER, 0.3F)->index = 1 / 1.5F;
     Material *uber = add_case(catalogue, "uber", MATERIAL_UBER, 0.3F);
     uber->mirror.value = uber->transmittance.value = uber->opacity.value = splat(0.7F);

@@ -19,11 +19,13 @@ typedef struct {
     uint32_t material; // the one on the patch
     bool regularize;
     Vec3 lean; // added to the patch's normal for shading
+    Vec2 uv;
     uint64_t seed;
 } MaterialRig;
 
 // The last of the materials is on the patch.
 void rig_open(MaterialRig *rig, const Material *materials, size_t count);
+void rig_open_measured(MaterialRig *rig, const char *path);
 void rig_close(MaterialRig *rig);
 
 // Each call is a new hit, with a new hash.
@@ -44,6 +46,9 @@ Vec3 direction_from(float cosine, float turns);
 Roughness even_roughness(float roughness);
 Material grey_material(MaterialKind kind, float grey, float roughness);
 Material coated_material(MaterialKind kind, float grey, float coat_roughness);
+
+// Its roughness is along the fibre and around it.
+Material hair_material(Vec3 absorption, float along, float around);
 
 typedef struct {
     const char *name;

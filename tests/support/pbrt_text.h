@@ -2,6 +2,7 @@
 #ifndef TESTS_SUPPORT_PBRT_TEXT_H
 #define TESTS_SUPPORT_PBRT_TEXT_H
 
+#include "import/import.h"
 #include "import/pbrt/pbrt.h"
 #include "tests/support/testing.h"
 
@@ -18,7 +19,7 @@ static inline Scene import_text(void **state, const char *text) {
     Warnings warnings = {0};
     Error error = {0};
     assert_succeeds(
-        pbrt_import(scratch_write(state, "scene.pbrt", text).text, NULL, &scene, &warnings, &error), error);
+        import_scene(scratch_write(state, "scene.pbrt", text).text, NULL, &scene, &warnings, &error), error);
     assert_string_equal(warnings.count > 0 ? warnings.items[0].message : "", "");
     return scene;
 }
@@ -29,10 +30,21 @@ static inline Scene import_with_warning(void **state, const char *text, const ch
     Warnings warnings = {0};
     Error error = {0};
     assert_succeeds(
-        pbrt_import(scratch_write(state, "scene.pbrt", text).text, NULL, &scene, &warnings, &error), error);
+        import_scene(scratch_write(state, "scene.pbrt", text).text, NULL, &scene, &warnings, &error), error);
     assert_contains(warnings.items[0].message, words);
     assert_int_equal(warnings.count, 1);
     return scene;
+}
+
+// Fails the test unless the scene is refused as bad input, with these words.
+static inline void assert_import_refused(const char *path, const char *words) {
+    Scene scene = scene_empty();
+    Warnings warnings = {0};
+    Error error = {0};
+    const bool imported = import_scene(path, NULL, &scene, &warnings, &error);
+    scene_free(&scene);
+    assert_contains(imported ? "no error" : error.message, words);
+    assert_int_equal(error.kind, ERROR_INPUT);
 }
 
 static inline const Material *material_of(const Scene *scene, size_t mesh) {

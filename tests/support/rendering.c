@@ -16,10 +16,19 @@ typedef struct {
     double mean, block, pixel;
 } Mismatch;
 
-void open_scene(Renderer *renderer, const char *path, DeviceKind kind, int thread_count) {
-    const RendererSource source = {.path = path, .device = {.kind = kind, .thread_count = thread_count}};
+static void open_as(Renderer *renderer, const char *path, DeviceKind kind, int thread_count, Use spectral) {
+    const RendererSource source = {
+        .path = path, .device = {.kind = kind, .thread_count = thread_count}, .choices.spectral = spectral};
     Error error;
     assert_succeeds(renderer_open(renderer, &source, &error), error);
+}
+
+void open_scene(Renderer *renderer, const char *path, DeviceKind kind, int thread_count) {
+    open_as(renderer, path, kind, thread_count, USE_AUTO);
+}
+
+void open_spectral_scene(Renderer *renderer, const char *path, DeviceKind kind, int thread_count) {
+    open_as(renderer, path, kind, thread_count, USE_ON);
 }
 
 RenderResult render_samples(Renderer *renderer, uint32_t samples, uint32_t seed) {
@@ -153,11 +162,11 @@ static void add_as_many_samples(Renderer *renderer, Image *image, uint32_t sampl
     image_free(&more);
 }
 
-static bool scene_conforms(const char *path, DeviceKind kind) {
+static bool scene_conforms(const char *path, DeviceKind kind, Use spectral) {
     const Mismatch allowed = allowed_mismatch(path);
     Image reference = read_reference(path);
     Renderer renderer;
-    open_scene(&renderer, path, kind, threads_available());
+    open_as(&renderer, path, kind, threads_available(), spectral);
     Image image = render_image(&renderer, FIRST_SAMPLES, 1);
     assert_int_equal(image.width, reference.width);
     assert_int_equal(image.height, reference.height);
@@ -180,15 +189,23 @@ static bool scene_conforms(const char *path, DeviceKind kind) {
     return conforms;
 }
 
-void assert_folder_conforms(const char *folder, DeviceKind kind) {
+static void assert_all_conform(const char *folder, DeviceKind kind, Use spectral) {
     Path pattern;
     snprintf(pattern.text, sizeof pattern.text, "%s/*.pbrt", folder);
     glob_t scenes;
     assert_int_equal(glob(pattern.text, 0, NULL, &scenes), 0);
     int failures = 0;
     for (size_t index = 0; index < scenes.gl_pathc; index++) {
-        failures += !scene_conforms(scenes.gl_pathv[index], kind);
+        failures += !scene_conforms(scenes.gl_pathv[index], kind, spectral);
     }
     globfree(&scenes);
     assert_int_equal(failures, 0);
+}
+
+void assert_folder_conforms(const char *folder, DeviceKind kind) {
+    assert_all_conform(folder, kind, USE_AUTO);
+}
+
+void assert_exotic_scenes_conform(DeviceKind kind) {
+    assert_all_conform("tests/conformance/exotic", kind, USE_ON);
 }

@@ -7,6 +7,7 @@
 
 // These fail the test on any error.
 void open_scene(Renderer *renderer, const char *path, DeviceKind kind, int thread_count);
+void open_spectral_scene(Renderer *renderer, const char *path, DeviceKind kind, int thread_count);
 RenderResult render_samples(Renderer *renderer, uint32_t samples, uint32_t seed);
 Image render_image(Renderer *renderer, uint32_t samples, uint32_t seed);
 
@@ -24,5 +25,8 @@ void require_card(void);
 // Each NAME.pbrt in the folder must converge to NAME.reference.pfm. Samples are doubled until the worst
 // channel's mean, the worst block of 8 x 8 pixels and the RMS over pixels are all within tolerance.
 void assert_folder_conforms(const char *folder, DeviceKind kind);
+
+// The same for tests/conformance/exotic, with wavelengths as in its references.
+void assert_exotic_scenes_conform(DeviceKind kind);
 
 #endif

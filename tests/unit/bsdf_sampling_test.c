@@ -183,6 +183,77 @@ static void no_material_gains_energy_in_a_furnace(void **state) {
     check_catalogue(check_furnace);
 }
 
+// From either side, and from around the normal.
+static void check_from_all_around(const char *name, MaterialRig *rig) {
+    const MaterialCase item = {.name = name};
+    for (size_t view = 0; view < COUNT_OF(view_cosines); view++) {
+        const Vec3 outgoing = direction_from(view_cosines[view], 0.1F + 0.3F * (float)view);
+        check_directions(&item, rig, outgoing);
+        check_samples(&item, rig, outgoing);
+    }
+}
+
+// As the v of a curve, which runs from one edge of the fibre to the other.
+static const float fibre_offsets[] = {0.01F, 0.3F, 0.5F, 0.9F};
+
+static void hair_follows_its_density_across_the_fibre(void **state) {
+    (void)state;
+    const Material materials[] = {hair_material(make_vec3(0.1F, 0.4F, 1), 0.3F, 0.3F),
+                                  hair_material(splat(0), 0.9F, 0.25F)};
+    for (size_t index = 0; index < COUNT_OF(materials); index++) {
+        MaterialRig rig;
+        rig_open(&rig, &materials[index], 1);
+        for (size_t offset = 0; offset < COUNT_OF(fibre_offsets); offset++) {
+            rig.uv.y = fibre_offsets[offset];
+            check_from_all_around("hair", &rig);
+        }
+        rig_close(&rig);
+    }
+}
+
+// By quadrature, since a sample's weight would be 1 even if both its value and its density were wrong.
+static double integrated_albedo(MaterialRig *rig, Vec3 outgoing) {
+    const int count = 20000;
+    double sum = 0;
+    for (int number = 0; number < count; number++) {
+        const Vec3 incoming =
+            direction_from((2 * (float)number + 1) / count - 1, (float)fmod(number * 0.6180339887, 1));
+        sum += rig_evaluate(rig, outgoing, incoming).value.y;
+    }
+    return 4 * M_PI * sum / count;
+}
+
+static void clear_hair_loses_no_light(void **state) {
+    (void)state;
+    const Vec2 roughnesses[] = {{0.15F, 0.2F}, {0.3F, 0.8F}, {0.7F, 0.3F}, {1, 1}};
+    for (size_t index = 0; index < COUNT_OF(roughnesses); index++) {
+        const Material material = hair_material(splat(0), roughnesses[index].x, roughnesses[index].y);
+        MaterialRig rig;
+        rig_open(&rig, &material, 1);
+        for (size_t offset = 0; offset < COUNT_OF(fibre_offsets); offset++) {
+            rig.uv.y = fibre_offsets[offset];
+            const Vec3 outgoing = direction_from(view_cosines[offset % COUNT_OF(view_cosines)], 0.2F);
+            assert_near(integrated_albedo(&rig, outgoing), 1, 0.005);
+            assert_near(rig_albedo(&rig, outgoing, 16).y, 1, 1e-3);
+        }
+        rig_close(&rig);
+    }
+}
+
+static void measured_materials_follow_their_density(void **state) {
+    (void)state;
+    const char *const paths[] = {"tests/conformance/exotic/even.bsdf",
+                                 "tests/conformance/exotic/brushed.bsdf"};
+    for (size_t index = 0; index < COUNT_OF(paths); index++) {
+        MaterialRig rig;
+        rig_open_measured(&rig, paths[index]);
+        check_from_all_around(paths[index], &rig);
+        const Vec3 outgoing = direction_from(0.6F, 0.7F);
+        assert_near(rig_albedo(&rig, outgoing, 64).y, integrated_albedo(&rig, outgoing), 0.005);
+        rig_close(&rig);
+    }
+}
+
 static bool is_sound(Vec3 color, float density) {
     // MIS squares densities.
     return is_finite(color) && color.x >= 0 && color.y >= 0 && color.z >= 0 && density >= 0 &&
@@ -260,13 +331,28 @@ static void extremes_give_finite_results(void **state) {
     }
 }
 
+static void measured_materials_give_finite_results_at_extremes(void **state) {
+    (void)state;
+    const float cosines[] = {1, -1, 0.5F, 1e-4F, -1e-7F, 0};
+    MaterialRig rig;
+    rig_open_measured(&rig, "tests/conformance/exotic/brushed.bsdf");
+    for (size_t view = 0; view < COUNT_OF(cosines); view++) {
+        check_extreme_directions("measured", &rig, direction_from(cosines[view], 0));
+    }
+    rig_close(&rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(directions_follow_the_density),
         cmocka_unit_test(walks_send_energy_where_they_evaluate_it),
         cmocka_unit_test(samples_agree_with_evaluation_and_traits),
         cmocka_unit_test(no_material_gains_energy_in_a_furnace),
+        cmocka_unit_test(hair_follows_its_density_across_the_fibre),
+        cmocka_unit_test(clear_hair_loses_no_light),
+        cmocka_unit_test(measured_materials_follow_their_density),
         cmocka_unit_test(extremes_give_finite_results),
+        cmocka_unit_test(measured_materials_give_finite_results_at_extremes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

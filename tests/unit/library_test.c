@@ -154,12 +154,12 @@ static void collect(void *context, const char *message) {
 }
 
 static void warnings_reach_the_caller_and_name_no_flag(void **state) {
-    const Path path = scratch_write(state, "odd.pbrt", "WorldBegin Material \"hair\" Shape \"sphere\"");
+    const Path path = scratch_write(state, "odd.pbrt", "WorldBegin Material \"disney\" Shape \"sphere\"");
     Words heard = {""};
     evr_options *options = options_from(SMALL "device=cpu spp=1 strict=true");
     evr_options_on_warning(options, collect, &heard);
     assert_refused(evr_renderer_load(path.text, options, &error), "`strict`");
-    assert_contains(heard.text, "hair");
+    assert_contains(heard.text, "disney");
 
     assert_true(evr_options_set(options, "strict", NULL, NULL));
     evr_renderer *renderer = evr_renderer_load(path.text, options, NULL);

@@ -24,13 +24,13 @@ static Means mean_travel(Medium medium, const MediumCell *cells, Ray ray, int co
     for (int walk = 0; walk < count; walk++) {
         RandomStream stream = {hash_bits((uint32_t)walk)};
         const MediumEvent event =
-            medium_travel(&compiled.tables.media, 0, &ray, make_vec3(0.5F, 1, 0.7F), &stream);
+            medium_travel(&compiled.tables, 0, &ray, make_vec3(0.5F, 1, 0.7F), &stream, BAND_OF_RGB);
         Vec3 *sum = event.scattered ? &means.scattered : &means.passed;
         *sum = add_scaled(*sum, event.weight, share);
         means.scattering_distance += event.scattered ? event.distance * event.weight.x * share : 0;
         means.emitted = add_scaled(means.emitted, event.emitted, share);
-        means.transmitted = add_scaled(means.transmitted,
-                                       medium_transmittance(&compiled.tables.media, 0, &ray, &stream), share);
+        means.transmitted = add_scaled(
+            means.transmitted, medium_transmittance(&compiled.tables, 0, &ray, &stream, BAND_OF_RGB), share);
     }
     compiled_free(&compiled);
     return means;

@@ -8,16 +8,6 @@ typedef struct {
     const char *words;
 } Case;
 
-static void assert_refused(const char *path, const char *words) {
-    Scene scene = scene_empty();
-    Warnings warnings = {0};
-    Error error = {0};
-    const bool imported = pbrt_import(path, NULL, &scene, &warnings, &error);
-    scene_free(&scene);
-    assert_contains(imported ? "no error" : error.message, words);
-    assert_int_equal(error.kind, ERROR_INPUT);
-}
-
 static void each_fault_is_named_with_its_place(void **state) {
     static const Case cases[] = {
         {"\r\n\r  Shap \"sphere\"", "scene.pbrt:3:3: unknown directive \"Shap\"; did you mean \"Shape\"?"},
@@ -70,7 +60,7 @@ static void each_fault_is_named_with_its_place(void **state) {
          "has 1 cells, not 65536 x 65536 x 1"},
     };
     for (size_t index = 0; index < COUNT_OF(cases); index++) {
-        assert_refused(scratch_write(state, "scene.pbrt", cases[index].text).text, cases[index].words);
+        assert_import_refused(scratch_write(state, "scene.pbrt", cases[index].text).text, cases[index].words);
     }
 }
 
@@ -79,12 +69,14 @@ static void each_repair_and_stand_in_gets_one_warning(void **state) {
         {"WorldBegin Shape \"sphere\" \"float raduis\" 2",
          ":1:27: the parameter \"raduis\" is not used; did you mean \"radius\"?"},
         {"WorldBegin Material \"diffuse\" \"rgb reflectence\" [1 1 1]", "did you mean \"reflectance\"?"},
-        {"WorldBegin Material \"hair\" Material \"hair\" \"float eumelanin\" 2", "hair is drawn as"},
-        {"WorldBegin Material \"subsurface\" \"string name\" \"Apple\"", "subsurface scattering is drawn as"},
-        {"WorldBegin Material \"measured\" \"string filename\" \"a.bsdf\"", "measured material is drawn as"},
+        {"WorldBegin Material \"hair\" \"rgb color\" [1 1 1] \"float eumelanin\" 2", "only \"color\" counts"},
+        {"Integrator \"path\" WorldBegin Material \"subsurface\"", "as under \"volpath\""},
+        {"WorldBegin Material \"fourier\" \"string bsdffile\" \"a.bsdf\"", "fourier material is drawn as"},
+        {"Film \"rgb\" \"string sensor\" \"sony_ilce_9\" WorldBegin", "as the standard observer"},
         {"WorldBegin Texture \"t\" \"float\" \"ptex\" \"string filename\" \"a.ptx\"", "Ptex"},
-        {"MakeNamedMedium \"m\" \"string type\" \"nanovdb\" \"string filename\" \"a.nvdb\" WorldBegin",
-         "NanoVDB"},
+        {"WorldBegin ObjectBegin \"o\" Scale 1 2 1 Shape \"curve\" \"point3 P\" [0 0 0  1 0 0  2 0 0  3 0 0] "
+         "ObjectEnd",
+         "stretch the instance"},
         {"Integrator \"path\" MakeNamedMedium \"m\" \"string type\" \"homogeneous\" WorldBegin",
          "ignores media"},
         {"Integrator \"sppm\" \"float radius\" 1 WorldBegin", "replaced by path tracing"},
@@ -125,7 +117,7 @@ static void an_error_gives_the_chain_of_includes(void **state) {
     snprintf(words, sizeof words,
              "inner.pbrt:2:20: unknown spectrum texture \"gone\" (included from %s:3:2, from %s:1:12)",
              middle.text, scene.text);
-    assert_refused(scene.text, words);
+    assert_import_refused(scene.text, words);
 }
 
 static Path write_repeated(void **state, const char *start, const char *piece, int count) {
@@ -153,17 +145,19 @@ static Path write_texture_chain(void **state, int reads, int count) {
 }
 
 static void each_limit_is_named(void **state) {
-    assert_refused(write_repeated(state, "", "AttributeBegin ", 5000).text, "limit of 4096 nested blocks");
-    assert_refused(write_repeated(state, "Film \"rgb\" ", "\"float iso\" 1 ", 300).text,
-                   "limit of 256 parameters");
-    assert_refused(write_repeated(state, "", "Attribute \"shape\" \"float a\" 1 ", 300).text,
-                   "limit of 256 parameters");
-    assert_refused(write_repeated(state, "Include \"", "aaaaa", 1000).text, "a quote is missing");
-    assert_refused(write_texture_chain(state, 1, 20).text, "scene.pbrt:18:1: textures are nested deeper");
-    assert_refused(write_texture_chain(state, 2, 12).text, "scene.pbrt:12:1: a texture reads more");
+    assert_import_refused(write_repeated(state, "", "AttributeBegin ", 5000).text,
+                          "limit of 4096 nested blocks");
+    assert_import_refused(write_repeated(state, "Film \"rgb\" ", "\"float iso\" 1 ", 300).text,
+                          "limit of 256 parameters");
+    assert_import_refused(write_repeated(state, "", "Attribute \"shape\" \"float a\" 1 ", 300).text,
+                          "limit of 256 parameters");
+    assert_import_refused(write_repeated(state, "Include \"", "aaaaa", 1000).text, "a quote is missing");
+    assert_import_refused(write_texture_chain(state, 1, 20).text,
+                          "scene.pbrt:18:1: textures are nested deeper");
+    assert_import_refused(write_texture_chain(state, 2, 12).text, "scene.pbrt:12:1: a texture reads more");
     scratch_write(state, "empty.pbrt", "");
-    assert_refused(write_repeated(state, "", "Include \"empty.pbrt\" ", 40001).text,
-                   "limit of 40000 includes");
+    assert_import_refused(write_repeated(state, "", "Include \"empty.pbrt\" ", 40001).text,
+                          "limit of 40000 includes");
     for (int depth = 0; depth < 70; depth++) {
         char name[32];
         char text[32];
@@ -171,24 +165,24 @@ static void each_limit_is_named(void **state) {
         snprintf(text, sizeof text, "Include \"%d.pbrt\"", depth + 1);
         scratch_write(state, name, text);
     }
-    assert_refused(scratch_path(state, "0.pbrt").text, "deeper than the limit of 64");
+    assert_import_refused(scratch_path(state, "0.pbrt").text, "deeper than the limit of 64");
 }
 
 static void utf_16_and_a_map_of_no_known_shape_are_named(void **state) {
     Error error;
     const Path path = scratch_path(state, "wide.pbrt");
     assert_succeeds(file_write(path.text, "\xff\xfeW\0o\0", 6, &error), error);
-    assert_refused(path.text, "save it as UTF-8");
+    assert_import_refused(path.text, "save it as UTF-8");
 
     Image sky;
     assert_succeeds(image_create(&sky, 3, 4, 3, &error) &&
                         image_write(scratch_path(state, "sky.pfm").text, &sky, &error),
                     error);
     image_free(&sky);
-    assert_refused(scratch_write(state, "scene.pbrt",
-                                 "WorldBegin LightSource \"infinite\" \"string filename\" \"sky.pfm\"")
-                       .text,
-                   "is 3 x 4");
+    assert_import_refused(scratch_write(state, "scene.pbrt",
+                                        "WorldBegin LightSource \"infinite\" \"string filename\" \"sky.pfm\"")
+                              .text,
+                          "is 3 x 4");
 }
 
 int main(void) {

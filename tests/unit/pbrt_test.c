@@ -191,13 +191,12 @@ static void a_cloud_is_solid_at_its_base_and_thin_at_its_top(void **state) {
 }
 
 // The lensmaker's equation gives 100 mm for a thin lens of radii 100 and index 1.5.
-static void a_lens_file_becomes_a_thin_lens(void **state) {
+static void a_lens_file_gives_the_field_of_view_and_the_pupil(void **state) {
     scratch_write(state, "lens.dat", "0 0 0 20\n100 0 1.5 30\n-100 90 1 30\n");
-    Scene scene = import_with_warning(
-        state,
-        "Camera \"realistic\" \"string lensfile\" \"lens.dat\" \"float aperturediameter\" 8\n"
-        "Film \"rgb\" \"integer xresolution\" 40 \"integer yresolution\" 30 \"float diagonal\" 50 WorldBegin",
-        "thin lens of 100 mm");
+    Scene scene = import_text(
+        state, "Camera \"realistic\" \"string lensfile\" \"lens.dat\" \"float aperturediameter\" 8\n"
+               "Film \"rgb\" \"integer xresolution\" 40 \"integer yresolution\" 30 \"float diagonal\" 50 "
+               "WorldBegin");
     assert_near(scene.view.field_of_view, 2 * atan(0.15) * 180 / M_PI, 1e-3);
     assert_near(scene.view.lens_radius, 0.004, 1e-7);
     scene_free(&scene);
@@ -242,7 +241,7 @@ int main(void) {
         scratch_test(a_patch_emits_its_whole_power_once),
         scratch_test(hot_cells_glow_by_plancks_law),
         scratch_test(a_cloud_is_solid_at_its_base_and_thin_at_its_top),
-        scratch_test(a_lens_file_becomes_a_thin_lens),
+        scratch_test(a_lens_file_gives_the_field_of_view_and_the_pupil),
         scratch_test(many_meshes_and_names_keep_their_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

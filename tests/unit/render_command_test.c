@@ -227,7 +227,7 @@ static void a_checkpoint_follows_the_scene_and_not_its_text(void **state) {
 }
 
 static void mistakes_are_refused_before_any_work(void **state) {
-    scratch_write(state, "odd.pbrt", CAMERA SKY "Material \"hair\"\nShape \"sphere\"\n");
+    scratch_write(state, "odd.pbrt", CAMERA SKY "Material \"disney\"\nShape \"sphere\"\n");
     succeeding(RENDER "-o reference.pfm");
     const struct {
         const char *arguments;

@@ -20,7 +20,7 @@ typedef struct {
     bool is_included;
     bool directive_reads_files;
     bool is_file;
-    bool may_be_file; // a spectrum, which may also be a known name
+    bool may_be_file; // a spectrum or an aperture, which may also be a known name
 } Context;
 
 static bool consider(Survey *survey, const char *name, bool is_included) {
@@ -47,7 +47,9 @@ static bool is_among(const Token *token, const char *const words[]) {
 }
 
 static Context context_of_directive(const Token *word) {
-    static const char *const readers[] = {"Shape", "Texture", "LightSource", "AreaLightSource", NULL};
+    static const char *const readers[] = {"Shape",           "Texture",  "LightSource",
+                                          "AreaLightSource", "Material", "MakeNamedMaterial",
+                                          "MakeNamedMedium", NULL};
     return (Context){.is_included = token_is(word, "Include") || token_is(word, "Import"),
                      .directive_reads_files = is_among(word, readers)};
 }
@@ -58,11 +60,13 @@ static Context context_after_string(Context before, const char *text) {
     char name[16] = "";
     sscanf(text, "%15s %15s", type, name);
     const bool names_own_file = strcasecmp(name, "filename") == 0 || strcasecmp(name, "mapname") == 0;
+    const bool is_string = strcasecmp(type, "string") == 0;
+    const bool is_always_file = strcasecmp(name, "normalmap") == 0 || strcasecmp(name, "lensfile") == 0;
     return (Context){
         .directive_reads_files = before.directive_reads_files && strcasecmp(text, "ptex") != 0,
-        .is_file = strcasecmp(type, "string") == 0 &&
-                   (strcasecmp(name, "normalmap") == 0 || (names_own_file && before.directive_reads_files)),
-        .may_be_file = strcasecmp(type, "spectrum") == 0 && name[0],
+        .is_file = is_string && (is_always_file || (names_own_file && before.directive_reads_files)),
+        .may_be_file = (strcasecmp(type, "spectrum") == 0 && name[0]) ||
+                       (is_string && strcasecmp(name, "aperture") == 0),
     };
 }
 
