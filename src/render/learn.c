@@ -1,7 +1,6 @@
 // A job's pilot. All the samples of a film must follow one plan for their light paths.
-#include "kernels/material/microfacet.h"
 #include "render/job.h"
-#include "render/pilot/sources.h"
+#include "render/lost_light.h"
 
 static const double SECONDS_BETWEEN_REPORTS = 0.1;
 
@@ -69,73 +68,6 @@ static bool follow_leader(Job *job, const CompiledScene *scene, Error *error) {
            (memcmp(&plan, &job->learnt.plan, sizeof plan) == 0 || run_pilot(job, scene, &plan, error));
 }
 
-static void warn_of_light_tracing(Job *job, const CompiledScene *scene) {
-    const RenderSettings *settings = job->settings;
-    const View *view = &settings->view;
-    Warnings *warnings = &job->result->warnings;
-    const bool is_used = record_has_splats(&job->film.record);
-    const bool is_wanted = settings->light_tracing == USE_ON ||
-                           (settings->light_tracing == USE_AUTO && view_has_hidden_caustics(view, scene));
-    if (is_used ? settings->light_tracing != USE_OFF : !is_wanted) {
-        return;
-    }
-    if (!is_used && !view_takes_light_paths(view)) {
-        const bool is_moot = view->max_depth < 2 || view->regularize;
-        if (settings->light_tracing == USE_ON || !is_moot) {
-            warn(warnings, "light tracing",
-                 "light tracing needs a perspective camera that stands still, a filter with a width, a depth "
-                 "of 2 "
-                 "and no regularising; without it, points, spots and distant lights cast no caustics");
-        }
-    } else if (job->resumed_samples > 0 && (is_used || settings->light_tracing == USE_ON)) {
-        warn(warnings, "light tracing", "%s was begun %s light tracing, and goes on so",
-             settings->checkpoint_path, is_used ? "with" : "without");
-    }
-}
-
-static bool is_glass_or_mirror(const MaterialRecord *record) {
-    const bool may_be_smooth = record->kind == MATERIAL_DIELECTRIC || record->kind == MATERIAL_CONDUCTOR;
-    const bool is_solid_glass = record->kind == MATERIAL_PRINCIPLED &&
-                                (record->flags & (RECORD_TRANSMITS | RECORD_IS_PANE)) == RECORD_TRANSMITS;
-    return record->kind == MATERIAL_THIN_DIELECTRIC || record->kind == MATERIAL_MIRROR ||
-           ((may_be_smooth || is_solid_glass) && is_smooth(record->alpha));
-}
-
-// No camera path can hit a point, nor aim at one by way of glass. The error then says nothing of that light.
-static void warn_of_lost_light(Job *job, const CompiledScene *scene) {
-    const View *view = &job->settings->view;
-    const bool is_told = job->settings->light_tracing != USE_OFF && view_has_hidden_caustics(view, scene) &&
-                         !view_takes_light_paths(view);
-    if (is_told || view->max_depth < 2 || view->regularize || !sources_include_delta(&scene->tables.lights) ||
-        (record_has_splats(&job->film.record) && !view->ignores_hidden_caustics)) {
-        return;
-    }
-    for (size_t index = 0; index < scene->scene->materials.count; index++) {
-        if (is_glass_or_mirror(&scene->tables.materials.records[index])) {
-            warn(&job->result->warnings, "lost light",
-                 "no camera path can find the light of a point, spot or distant light by way of glass or a "
-                 "mirror, so the picture may lack it, whatever its error says; give the light a size, or %s",
-                 view->ignores_hidden_caustics ? "ask for Integrator \"bdpt\""
-                                               : "start afresh with `light-tracing=on`");
-            return;
-        }
-    }
-}
-
-// Where suns are many, the dim ones are one light that no light path starts from.
-static void warn_of_crowded_suns(Job *job, const CompiledScene *scene) {
-    const LightTables *lights = &scene->tables.lights;
-    const View *view = &job->settings->view;
-    for (uint32_t index = 0; index < lights->far_count; index++) {
-        if (lights->far_lights[index].member_count > 0 && view->max_depth >= 2 &&
-            !view->ignores_hidden_caustics && scene_may_have_mirrors(scene)) {
-            warn(&job->result->warnings, "crowded suns",
-                 "the scene has so many distant lights that the dim ones cast no caustics; join them into a "
-                 "sky");
-        }
-    }
-}
-
 bool job_learn(Job *job, const CompiledScene *scene, Error *error) {
     SplatRecord *splats = &job->film.record.splats;
     if (!run_pilot(job, scene, job->resumed_samples > 0 ? &splats->plan : NULL, error) ||
@@ -150,8 +82,5 @@ bool job_learn(Job *job, const CompiledScene *scene, Error *error) {
     const View *view = &job->settings->view;
     job->result->was_guided = job->pass.guide.steps != NULL;
     job->result->light_paths = light_plan_paths(splats->plan) / ((double)view->width * view->height);
-    warn_of_light_tracing(job, scene);
-    warn_of_lost_light(job, scene);
-    warn_of_crowded_suns(job, scene);
-    return true;
+    return job_warn_of_lost_light(job, scene, error);
 }
