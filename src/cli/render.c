@@ -208,6 +208,7 @@ int render_request_run(RenderRequest *request, const evr_team *team) {
                 save_views(&run, &error) && render_frames(&run, &error);
     done = finish_frames(&run, done, &error);
     guard_free(&run.guard);
+    names_free(&run.told_warnings);
     evr_result_free(run.last_result);
     evr_image_free(run.reference);
     evr_renderer_free(run.renderer);

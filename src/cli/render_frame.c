@@ -28,9 +28,12 @@ static void erase_bar(const RenderRun *run) {
     }
 }
 
-void run_warn(void *run, const char *message) {
-    const bool is_json = ((const RenderRun *)run)->request->progress == PROGRESS_JSON;
-    (is_json ? event_warning : report_warning)(NULL, message);
+void run_warn(void *context, const char *message) {
+    RenderRun *run = context;
+    if (names_find(&run->told_warnings, message) == NONE) {
+        names_set(&run->told_warnings, message, 0, &(Error){0});
+        (run->request->progress == PROGRESS_JSON ? event_warning : report_warning)(NULL, message);
+    }
 }
 
 // A frame that could not be written ends the sequence, but not the frame that is under way.

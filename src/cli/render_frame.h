@@ -4,6 +4,7 @@
 
 #include "cli/render_request.h"
 #include "cli/summary.h"
+#include "scene/names.h"
 
 // A card renders a frame in less time than one thread takes to encode it.
 enum {
@@ -21,6 +22,7 @@ typedef struct {
     evr_image *reference; // or NULL
     RunCosts costs;
     FileGuard guard;
+    Names told_warnings;
     uint32_t first_frame, end_frame;
     uint32_t frame_count;   // of the whole sequence; 0 for a single picture
     uint32_t guarded_until; // the first frame whose outputs the guard does not know
@@ -37,8 +39,8 @@ static inline bool run_is_leader(const RenderRun *run) {
     return run->team->rank == 0;
 }
 
-// An evr_warning_function for a RenderRun.
-void run_warn(void *run, const char *message);
+// An evr_warning_function for a RenderRun. What holds for many frames is said once.
+void run_warn(void *context, const char *message);
 
 // It takes over the outputs. In a sequence, it returns while the files are still being written.
 bool render_frame(RenderRun *run, uint32_t frame, NumberedOutputs *numbered, Error *error);
