@@ -1,6 +1,7 @@
 #include "api/advice.h"
 
 #include "image/color.h"
+#include "kernels/camera/lens.h"
 
 // With fewer samples a pixel than this, it is no news that one or two carry it.
 static const double ENOUGH_TO_BE_FEW = 16;
@@ -62,6 +63,21 @@ void warn_of_result(const Scene *scene, const RenderSettings *settings, const Re
         result->resumed_samples > settings->end_sample - settings->first_sample) {
         warn(warnings, "surplus",
              "the checkpoint already had more samples than were asked for, and all are used");
+    }
+}
+
+void warn_of_lens(const View *own, const View *view, Warnings *warnings) {
+    if (!own->lens) {
+        return;
+    }
+    const float widest = own->lens->widest_pupil * METRES_IN_A_MILLIMETRE;
+    if (!view->lens) {
+        warn(warnings, "thin lens",
+             "with `fov` or `cameras`, a thin lens takes the place of the lens file, without its distortion, "
+             "dark corners and aperture's shape");
+    } else if (view->lens_radius > 1.001F * widest) {
+        warn(warnings, "wide aperture", "the lens opens only to `aperture=%.3g`",
+             widest * length(view->to_world.x));
     }
 }
 

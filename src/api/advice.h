@@ -8,6 +8,9 @@
 void warn_of_result(const Scene *scene, const RenderSettings *settings, const RenderResult *result,
                     Warnings *warnings);
 
+// If the options ask of the lens file in the scene's own view what it cannot do.
+void warn_of_lens(const View *own, const View *view, Warnings *warnings);
+
 // If most of what is lit would be far past white in a PNG, or nearly all is dim.
 void warn_of_exposure(const Image *picture, Warnings *warnings);
 

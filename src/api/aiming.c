@@ -19,7 +19,6 @@ bool aim_camera(const evr_camera *camera, View *view, Vec3 *origin, Error *error
     view->kind = is_orthographic ? CAMERA_ORTHOGRAPHIC : CAMERA_PERSPECTIVE;
     view->field_of_view = camera->field_of_view;
     view->lens_radius = camera->lens_radius;
-    view->lens = NULL;
     view->to_world = transform_scaling(make_vec3(-zoom, zoom, 1)); // camera space is left-handed
 
     LookAt look_at = {.is_set = true, .up = to_vector(camera->up)};

@@ -1,5 +1,6 @@
 // From a request to the view of one frame.
 #include "api/sequence.h"
+#include "kernels/camera/lens.h"
 #include "scene/pivot.h"
 
 // Finding the pivot looks at the whole scene, so the frames of an orbit share one search.
@@ -28,6 +29,14 @@ static bool follow_path(const Scene *scene, const Request *request, View *view, 
     return request->view_count == 0 || view_spread(view, scene, request->frame, request->view_count, error);
 }
 
+// A lens file gives the film's irradiance and a thin lens radiance, and the scene's exposure suits the first.
+static void keep_brightness(const View *own, View *view) {
+    if (own->lens && !view->lens) {
+        const float slope = own->lens_radius / METRES_IN_A_MILLIMETRE / own->lens->focal_length;
+        view->exposure *= PI * square(slope) / (1 + square(slope));
+    }
+}
+
 bool renderer_view(evr_renderer *renderer, const Request *request, View *view, Error *error) {
     const Scene *scene = &renderer->core.scene;
     Reframing reframing = request->reframing;
@@ -41,10 +50,13 @@ bool renderer_view(evr_renderer *renderer, const Request *request, View *view, E
     }
     const bool circles_own_pivot =
         !reframing.look_at.is_set && (reframing_orbits(&reframing) || sequence_plain_count(request) > 0);
-    return (!circles_own_pivot || recall_pivot(renderer, view, error)) &&
-           follow_animation(&scene->animation, request, view, error) &&
-           view_reframe(view, scene, &reframing, error) && follow_path(scene, request, view, error) &&
-           view_set_lens(view, scene, reframing.lens, error);
+    const bool done = (!circles_own_pivot || recall_pivot(renderer, view, error)) &&
+                      follow_animation(&scene->animation, request, view, error) &&
+                      view_reframe(view, scene, &reframing, error) &&
+                      follow_path(scene, request, view, error) &&
+                      view_set_lens(view, scene, reframing.lens, error);
+    keep_brightness(&renderer->own_view, view);
+    return done;
 }
 
 // The pivot is found among all the poses, before the first, so that it is the same from whichever frame a run

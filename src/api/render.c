@@ -7,6 +7,7 @@
 #include "api/truth.h"
 #include "base/files.h"
 #include "render/denoise.h"
+#include "scene/spectra.h"
 
 typedef struct {
     evr_renderer *renderer;
@@ -19,6 +20,9 @@ static bool go_to_frame(evr_renderer *renderer, Caller *caller, View *view, Erro
     const double start = clock_seconds();
     Warnings warnings = {0};
     const bool done = renderer_go_to_frame(renderer, &caller->options->request, view, &warnings, error);
+    if (done) {
+        warn_of_lens(&renderer->own_view, view, &warnings);
+    }
     renderer->uncounted_load_seconds += clock_seconds() - start;
     caller_warn(caller, &warnings);
     return done;
@@ -30,8 +34,8 @@ static bool choose_background(const Scene *scene, const Request *request, Render
     const bool has_shadow_floor = scene->floor.kind == FLOOR_SHADOW;
     settings->hides_sky = has_shadow_floor || kind == BACKGROUND_TRANSPARENT || kind == BACKGROUND_COLOR;
     if (settings->hides_sky && settings->view.lens) {
-        return FAIL_INPUT(error,
-                          "a camera with a lens file takes no `background`; give `fov` to use a thin lens");
+        return FAIL_INPUT(error, "a camera with a lens file takes no `%s`; give `fov` to use a thin lens",
+                          has_shadow_floor ? "floor=shadow" : "background");
     }
     if (has_shadow_floor && kind == BACKGROUND_SKY) {
         return fail_for_sky_behind_floor(error);
@@ -136,7 +140,8 @@ static Circumstances circumstances_of(const evr_renderer *renderer, const Render
                            .ranks = settings->team ? settings->team->size : 1,
                            .sampler_name = settings->sampler_name,
                            .seed = settings->seed,
-                           .sample_ceiling = settings->view.sample_ceiling};
+                           .sample_ceiling = settings->view.sample_ceiling,
+                           .was_spectral = scene_is_spectral(&renderer->core.scene)};
 }
 
 static bool add_background(evr_result *result, Caller *caller, Error *error) {

@@ -64,6 +64,8 @@ static evr_figures *statistics(const evr_result *result, const RenderResult *ren
         figure_count("peak_device_bytes", (double)circumstances->peak_device_bytes),
         figure_count("rays", rendered->rays),
         figure_count("dropped_samples", rendered->dropped_samples),
+        result->has_camera ? figure_truth("spectral", circumstances->was_spectral)
+                           : figure_text("spectral", NULL),
         figure_truth("guided", rendered->was_guided),
         figure_truth("light_traced", rendered->light_paths > 0),
         figure_number("light_paths", rendered->light_paths),

@@ -32,6 +32,7 @@ typedef struct {
     const char *sampler_name;
     uint32_t seed;
     float sample_ceiling;
+    bool was_spectral; // a merge cannot tell
     bool was_denoised;
 } Circumstances;
 

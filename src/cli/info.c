@@ -46,6 +46,7 @@ static const struct {
     {FEATURE_FAR_LIGHTS, "sky_or_distant_lights"},
     {FEATURE_SUBSURFACE, "subsurface"},
     {FEATURE_SPECTRA, "spectra"},
+    {FEATURE_RARE_CAMERAS, "lens_file"},
 };
 
 static bool count_contents(const Scene *scene, Summary *summary, Error *error) {
@@ -101,6 +102,7 @@ static bool summarize(const Scene *scene, ThreadPool *threads, Summary *summary,
     CompiledScene compiled;
     const bool is_compiled = compile_scene(scene, threads, &compiled, error);
     *summary = (Summary){.features = compiled.tables.features, .has_bounds = !box_is_empty(compiled.bounds)};
+    summary->features |= scene->view.lens ? FEATURE_RARE_CAMERAS : 0;
     for (int axis = 0; axis < 3; axis++) {
         summary->low[axis] = (double)component(compiled.bounds.low, axis) + component(scene->origin, axis);
         summary->high[axis] = (double)component(compiled.bounds.high, axis) + component(scene->origin, axis);

@@ -57,7 +57,7 @@ static bool check_options_of(const RenderIdentity *lister, const RenderIdentity 
 static bool check_parts(const SceneIdentity *saved, const SceneIdentity *wanted, Error *error) {
     static const char *const differences[PART_COUNT] = {
         [PART_CAMERA] = "it shows the scene through another camera",
-        [PART_FILM] = "it shows the scene on another film",
+        [PART_FILM] = "it shows the scene on another film, or with another `spectral`",
         [PART_FILTER] = "it shows the scene through another filter",
         [PART_SHAPES] = "it is of another scene: the shapes differ",
         [PART_MATERIALS] = "it is of another scene: the materials differ",
