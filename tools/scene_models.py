@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Writes the control cages in scenes/models/, which the renderer smooths by Loop subdivision."""
+"""Writes scenes/models/: control cages, which the renderer smooths by Loop subdivision, and a ball of fur."""
 
 import math
+import random
 import sys
 import textwrap
 from pathlib import Path
@@ -13,6 +14,8 @@ Cage = tuple[list[Point], list[Triangle]]
 LATHE_SIDES = 12
 KNOT_RINGS = 48
 KNOT_SIDES = 5
+TUFTS = 24
+HAIRS_IN_A_TUFT = 280
 
 # Each profile is "radius,height" pairs, from the axis at the bottom, round the outside, and back to the axis.
 PROFILES = {
@@ -99,10 +102,35 @@ def shape_text(cage: Cage) -> str:
     return "\n".join(lines) + "\n"
 
 
+def tuft_hair(chance: random.Random) -> str:
+    """It grows from the unit sphere near +z, and leans towards +x."""
+    radius, angle = 0.5 * math.sqrt(chance.random()), math.tau * chance.random()
+    root = (radius * math.cos(angle), radius * math.sin(angle), 0.98 * math.sqrt(1 - radius**2))
+    lean = (chance.gauss(0.2, 0.07), chance.gauss(0, 0.07), -0.08)
+    length = chance.uniform(0.3, 0.65)
+    points = [combine(root, 1 + length * step / 3, lean, (step / 3) ** 2) for step in range(4)]
+    return f'Shape "curve" "point3 P" [{" ".join(f"{value:.3f}" for point in points for value in point)}]'
+
+
+def fur_text() -> str:
+    """Instances of one tuft, on a Fibonacci spiral over the unit sphere. They droop towards -z."""
+    chance = random.Random(1)
+    lines = ["# Written by tools/scene_models.py.", 'ObjectBegin "tuft"', "Identity"]
+    lines += ['Attribute "shape" "float width0" 0.024 "float width1" 0.006']
+    lines += [*(tuft_hair(chance) for _ in range(HAIRS_IN_A_TUFT)), "ObjectEnd"]
+    for tuft in range(TUFTS):
+        around = tuft * 180 * (3 - math.sqrt(5)) % 360
+        down = math.degrees(math.acos(1 - (2 * tuft + 1) / TUFTS))
+        turns = f"Rotate {around:.1f} 0 0 1 Rotate {down:.1f} 0 1 0"
+        lines.append(f'AttributeBegin {turns} ObjectInstance "tuft" AttributeEnd')
+    return "\n".join(lines) + "\n"
+
+
 def main(folder: Path) -> None:
     cages = {name: lathe(profile) for name, profile in PROFILES.items()} | {"knot": knot(0.68)}
     for name, cage in cages.items():
         (folder / f"{name}.pbrt").write_text(shape_text(cage))
+    (folder / "fur.pbrt").write_text(fur_text())
 
 
 if __name__ == "__main__":
