@@ -190,7 +190,7 @@ def main() -> int:
     parser.add_argument("--device", default="cuda", help="cuda (default) or emulated; the CPU's memory is not counted")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the hairs and voxels; the limits are for 1")
     parser.add_argument("--side", type=int, default=1024, help="of the picture, in pixels")
-    parser.add_argument("--spp", type=int, default=32)
+    parser.add_argument("--spp", type=int, default=16)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         hairs, cloud, grid = (Path(name, file) for file in ["hairs.pbrt", "cloud.pbrt", "cloud.nvdb"])
