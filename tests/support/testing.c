@@ -97,6 +97,19 @@ Run run_evenray(const char *format, ...) {
 }
 
 // Knuth's 64-bit linear congruential generator, of which only the top bits are good.
+bool needs_missing_library(const char *scene_path) {
+#ifdef WITH_NANOVDB
+    const bool has_library = true;
+#else
+    const bool has_library = false;
+#endif
+    const bool is_missing = !has_library && strstr(scene_path, "nanovdb");
+    if (is_missing) {
+        print_message("[  SKIPPED ] %s\n", scene_path);
+    }
+    return is_missing;
+}
+
 float random_float(uint64_t *seed) {
     *seed = *seed * 6364136223846793005U + 1442695040888963407U;
     return (float)(*seed >> 40) * 0x1p-24F;

@@ -50,6 +50,9 @@ Run run_shell(const char *format, ...) PRINTF_LIKE(1);
 // Runs $EVENRAY with these arguments, which a shell reads.
 Run run_evenray(const char *format, ...) PRINTF_LIKE(1);
 
+// Whether the scene has "nanovdb" in its path, and the build is without that library. If so it says so.
+bool needs_missing_library(const char *scene_path);
+
 // The next of a seeded sequence of numbers in [0, 1).
 float random_float(uint64_t *seed);
 
