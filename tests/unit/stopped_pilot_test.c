@@ -53,6 +53,53 @@ static void a_pilot_that_is_stopped_leaves_nothing(void **state) {
     renderer_close(&renderer);
 }
 
+static const DeviceFunctions *usual_functions;
+static struct { uintptr_t start, end; } newest_block;
+static size_t largest_upload;
+
+static void *allocate_and_note(Device *device, size_t size, Error *error) {
+    void *memory = usual_functions->allocate(device, size, error);
+    newest_block.start = (uintptr_t)memory;
+    newest_block.end = newest_block.start + size;
+    return memory;
+}
+
+static bool upload_within_block(Device *device, void *to, const void *from, size_t size, Error *error) {
+    const bool is_in_newest = (uintptr_t)to >= newest_block.start && (uintptr_t)to < newest_block.end;
+    assert_true(!is_in_newest || (uintptr_t)to + size <= newest_block.end);
+    largest_upload = is_in_newest && size > largest_upload ? size : largest_upload;
+    return usual_functions->upload(device, to, from, size, error);
+}
+
+// The probe is traced in one pass, however small the device likes them. The pilot is stopped after it.
+static void the_probe_of_a_large_frame_has_room_on_a_device_with_small_passes(void **state) {
+    (void)state;
+    Renderer renderer;
+    open_scene(&renderer, SCENE, DEVICE_CPU, 2);
+    usual_functions = renderer.device->functions;
+    DeviceFunctions functions = *usual_functions;
+    functions.allocate = allocate_and_note;
+    functions.upload = upload_within_block;
+    renderer.device->functions = &functions;
+    renderer.device->pass_slots = 1 << 14;
+    View view = renderer.scene.view;
+    view.width = 1920;
+    view.height = 1080;
+    int passes_left = 1;
+    const PilotRequest request = {.device = renderer.device,
+                                  .scene = &renderer.compiled,
+                                  .view = &view,
+                                  .guiding = USE_ON,
+                                  .goes_on = allow_some_passes,
+                                  .context = &passes_left};
+    Pass pass = {.camera = compile_camera(&view), .max_depth = view.max_depth, .camera_medium = NONE};
+    Learnt learnt = {0};
+    Error error = {0};
+    assert_succeeds(pilot_learn(&request, &pass, &learnt, &error), error);
+    assert_true(learnt.was_discarded && largest_upload > 0);
+    renderer_close(&renderer);
+}
+
 static void a_time_limit_ends_the_pilot(void **state) {
     (void)state;
     Renderer renderer;
@@ -113,6 +160,7 @@ static void an_interrupted_pilot_adds_nothing_to_a_checkpoint(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pilot_that_is_stopped_leaves_nothing),
+        cmocka_unit_test(the_probe_of_a_large_frame_has_room_on_a_device_with_small_passes),
         cmocka_unit_test(a_time_limit_ends_the_pilot),
         scratch_test(an_interrupted_pilot_adds_nothing_to_a_checkpoint),
     };
