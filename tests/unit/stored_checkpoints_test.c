@@ -202,6 +202,14 @@ static void each_format_of_version_2_knows_its_scene(void **state) {
     }
 }
 
+// All of the picture's light is in its splats. They go on at the stored number of light paths a sample.
+static void light_paths_are_kept_and_go_on(void **state) {
+    const StoredRender stored = {VERSION_2 "splats", VERSION_2 "caustic.pbrt --light-tracing on"};
+    assert_opens_and_resumes(state, stored, 0);
+    assert_near(figure(state, "light_paths"), 1024.0 / (4 * 3), 1e-4);
+    assert_image_near(scratch_path(state, "image.pfm"), VERSION_2 "splats.pfm", 0.06);
+}
+
 // One of each thing. It must not change.
 static evr_scene *scene_from_arrays(void) {
     evr_image image = evr_image_default();
@@ -266,6 +274,7 @@ int main(void) {
         scratch_test(parts_of_version_1_are_compared_with_each_other),
         scratch_test(each_format_that_the_first_release_saved_resumes),
         scratch_test(each_format_of_version_2_knows_its_scene),
+        scratch_test(light_paths_are_kept_and_go_on),
         scratch_test(a_render_of_arrays_resumes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
