@@ -184,6 +184,14 @@ def test_ranks_equal_one_run(ranks):
     assert stats("shared")["ranks"] == ranks and len(done.stdout.splitlines()) == 1
 
 
+def test_ranks_share_light_paths():
+    lit = ["--spp", 24, "--light-tracing", "on"]
+    run(command(*lit, *outputs("whole")))
+    run_ranks(2, *lit, *outputs("shared"))
+    assert stats("shared")["light_paths"] == stats("whole")["light_paths"] > 0
+    assert_equal_to_rounding("shared", "whole")
+
+
 def test_ranks_resume_and_sample_adaptively():
     run(command("--target-error", 0.01, *outputs("whole")))
     run(command("--spp", 5, "--checkpoint", "film"))
