@@ -8,6 +8,8 @@ FUZZ_RUNS ?= 5000
 FUZZERS ?= $(patsubst tests/fuzz/%_fuzzer.c,%,$(wildcard tests/fuzz/*_fuzzer.c))
 # Only these are built. Another file adds to them with +=.
 FUZZ_SOURCES += $(filter $(addprefix src/,base/% image/% scene/% import/%),$(LIBRARY_SOURCES))
+# The fuzzers of lenses and volumes go on to use what they have read.
+FUZZ_SOURCES += $(addprefix src/compile/,camera.c compiled.c media.c media_sparse.c)
 
 FUZZ_MAKE = $(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CUDA=no CC="$(FUZZ_CC)" CXX="$(FUZZ_CXX)" WERROR=no \
 	SANITIZE=address,undefined CFLAGS="-O1 -g1 -fsanitize=fuzzer-no-link"

@@ -57,7 +57,8 @@ static void check_corners(const Scene *scene, const Primitive *primitive) {
         return;
     }
     for (int corner = 0; corner < 3; corner++) {
-        fuzz_require(corners[corner] < (flags & MESH_QUADRIC ? scene->quadrics.count : scene->vertices.count));
+        fuzz_require(corners[corner] <
+                     (flags & MESH_QUADRIC ? scene->quadrics.count : scene->vertices.count));
     }
 }
 
@@ -79,14 +80,15 @@ static void check_scene(const Scene *scene) {
         fuzz_require(texture->kind != TEXTURE_IMAGE || texture->image < scene->images.count);
         for (size_t input = 0; input < COUNT_OF(texture->inputs); input++) {
             fuzz_require(is_none_or_below(texture->inputs[input].texture, index) &&
-                    is_finite(texture->inputs[input].value));
+                         is_finite(texture->inputs[input].value));
         }
     }
     for (size_t index = 0; index < scene->materials.count; index++) {
         const Material *material = &scene->materials.items[index];
-        fuzz_require(material->kind != MATERIAL_MIX || (material->parts[0] < index && material->parts[1] < index));
+        fuzz_require(material->kind != MATERIAL_MIX ||
+                     (material->parts[0] < index && material->parts[1] < index));
         fuzz_require(is_none_or_below(material->color.texture, scene->textures.count) &&
-                is_finite(material->color.value));
+                     is_finite(material->color.value));
     }
     for (size_t index = 0; index < scene->lights.count; index++) {
         const LightSource *light = &scene->lights.items[index];

@@ -5,14 +5,17 @@
 #include "import/import.h"
 #include "kernels/camera/lens.h"
 
-static const char SCENE[] = "Camera \"realistic\" \"string lensfile\" \"lens.dat\" \"float aperturediameter\" 5 WorldBegin";
+static const char SCENE[] =
+    "Camera \"realistic\" \"string lensfile\" \"lens.dat\" \"float aperturediameter\" 5 WorldBegin";
 
 static void trace_rays(const Scene *scene) {
     const Camera camera = compile_camera(&scene->view);
     const Vec2 points[] = {{0, 0}, camera.corner, {camera.corner.x / 2, 0}};
     const Vec2 samples[] = {{0.5F, 0.5F}, {0, 0.4F}, {0.7F, 0.3F}};
     for (size_t index = 0; index < COUNT_OF(points) * COUNT_OF(samples); index++) {
-        const LensSample found = lens_sample(&scene->lens->tables, &camera.lens, points[index / COUNT_OF(samples)], samples[index % COUNT_OF(samples)]);
+        const LensSample found =
+            lens_sample(&scene->lens->tables, &camera.lens, points[index / COUNT_OF(samples)],
+                        samples[index % COUNT_OF(samples)]);
         fuzz_require(found.weight >= 0 && found.weight < INFINITY);
         fuzz_require(found.weight == 0 || is_finite(add(found.ray.origin, found.ray.direction)));
     }

@@ -1,7 +1,7 @@
 // Fuzzes the NanoVDB reader, and then the majorants and the look-ups of what it has read.
 //
-// The least tree takes 300 KB, almost all zeros, and zlib's checksum would stop any change to a packed one. So
-// in an input, the byte RUN_MARK and the one after it stand for that many times RUN_UNIT zeros.
+// The least tree takes 300 KB, almost all zeros, and zlib's checksum would stop any change to a packed one.
+// So in an input, the byte RUN_MARK and the one after it stand for that many times RUN_UNIT zeros.
 #include "tests/fuzz/fuzzing.h"
 
 #include "compile/compile.h"
@@ -19,7 +19,8 @@ static Bytes expand(const uint8_t *data, size_t size) {
     size_t used = 0;
     for (size_t index = 0; index < size && used < LARGEST_FILE; index++) {
         room[used] = data[index];
-        const size_t zeros = data[index] == RUN_MARK && index + 1 < size ? data[++index] * (size_t)RUN_UNIT : 0;
+        const size_t zeros =
+            data[index] == RUN_MARK && index + 1 < size ? data[++index] * (size_t)RUN_UNIT : 0;
         memset(room + used, 0, zeros);
         used += zeros > 0 ? zeros : 1;
     }
@@ -36,7 +37,8 @@ static void look_up(const Scene *scene) {
     fuzz_require(compile_media(&compiled, &error));
     const Vec3 points[] = {{0, 0, 0}, {0.3F, 0.5F, 0.7F}, {1, 1, 1}};
     for (size_t index = 0; index < COUNT_OF(points); index++) {
-        const MediumCell cell = sparse_cell(&compiled.tables, scene->media.items, points[index], BAND_OF_RGB, true);
+        const MediumCell cell =
+            sparse_cell(&compiled.tables, scene->media.items, points[index], BAND_OF_RGB, true);
         fuzz_require(is_finite(cell.scattering) && is_finite(cell.emission));
     }
     compiled_free(&compiled);
@@ -48,8 +50,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Medium medium = {.scattering = splat(1), .temperature_scale = 1};
     Transform box;
     Error error = {0};
-    const bool is_read = nanovdb_fill_medium(&scene, &file, "a.nvdb", (NanoVdbNames){"density", "temperature"}, &medium, &box, &error) &&
-                         ARRAY_PUSH(&scene.media, medium, &error);
+    const bool is_read =
+        nanovdb_fill_medium(&scene, &file, "a.nvdb", (NanoVdbNames){"density", "temperature"}, &medium, &box,
+                            &error) &&
+        ARRAY_PUSH(&scene.media, medium, &error);
     fuzz_check_outcome(is_read, &error);
     if (is_read) {
         look_up(&scene);
