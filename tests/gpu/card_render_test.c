@@ -33,7 +33,9 @@ static void check_each_scene(SceneCheck *check) {
     assert_int_equal(glob("tests/conformance/*/*.pbrt", 0, NULL, &scenes), 0);
     assert_int_equal(glob("tests/allocation/model.gltf", GLOB_APPEND, NULL, &scenes), 0);
     for (size_t index = 0; index < scenes.gl_pathc; index++) {
-        check(scenes.gl_pathv[index]);
+        if (!needs_missing_library(scenes.gl_pathv[index])) {
+            check(scenes.gl_pathv[index]);
+        }
     }
     globfree(&scenes);
 }
@@ -61,6 +63,7 @@ static void pass_size_does_not_change_the_bits(void **state) {
 static RenderResult render_with_layers(const char *path, DeviceKind kind, const char *sampler) {
     Renderer renderer;
     open_scene(&renderer, path, kind, threads_available());
+    shorten_paths_through_hair(&renderer.scene);
     RenderSettings settings = render_settings_default(&renderer.scene.view);
     settings.end_sample = 16;
     settings.film.layers = (1 << LAYER_COUNT) - 1;

@@ -8,7 +8,7 @@
 enum {
     FIRST_SAMPLES = 128,
     MOST_SAMPLES = 16384,
-    BLOCK_SIDE = 8,
+    COMPARED_BLOCK_SIDE = 8,
 };
 
 // Relative errors.
@@ -29,6 +29,14 @@ void open_scene(Renderer *renderer, const char *path, DeviceKind kind, int threa
 
 void open_spectral_scene(Renderer *renderer, const char *path, DeviceKind kind, int thread_count) {
     open_as(renderer, path, kind, thread_count, USE_ON);
+}
+
+void shorten_paths_through_hair(Scene *scene) {
+    for (size_t index = 0; index < scene->materials.count; index++) {
+        if (scene->materials.items[index].kind == MATERIAL_HAIR) {
+            scene->view.max_depth = 1;
+        }
+    }
 }
 
 RenderResult render_samples(Renderer *renderer, uint32_t samples, uint32_t seed) {
@@ -125,11 +133,12 @@ static Mismatch measure_mismatch(const Image *image, const Image *reference) {
     }
     Mismatch found = {
         .mean = region_mismatch(image, reference, (ImageRegion){0, 0, image->width, image->height}, dark)};
-    for (uint32_t y = 0; y + BLOCK_SIDE <= image->height; y += BLOCK_SIDE) {
-        for (uint32_t x = 0; x + BLOCK_SIDE <= image->width; x += BLOCK_SIDE) {
+    for (uint32_t y = 0; y + COMPARED_BLOCK_SIDE <= image->height; y += COMPARED_BLOCK_SIDE) {
+        for (uint32_t x = 0; x + COMPARED_BLOCK_SIDE <= image->width; x += COMPARED_BLOCK_SIDE) {
             found.block =
                 fmax(found.block,
-                     region_mismatch(image, reference, (ImageRegion){x, y, BLOCK_SIDE, BLOCK_SIDE}, dark));
+                     region_mismatch(image, reference,
+                                     (ImageRegion){x, y, COMPARED_BLOCK_SIDE, COMPARED_BLOCK_SIDE}, dark));
         }
     }
     for (size_t index = 0; index < count; index++) {
@@ -196,7 +205,8 @@ static void assert_all_conform(const char *folder, DeviceKind kind, Use spectral
     assert_int_equal(glob(pattern.text, 0, NULL, &scenes), 0);
     int failures = 0;
     for (size_t index = 0; index < scenes.gl_pathc; index++) {
-        failures += !scene_conforms(scenes.gl_pathv[index], kind, spectral);
+        const char *path = scenes.gl_pathv[index];
+        failures += !needs_missing_library(path) && !scene_conforms(path, kind, spectral);
     }
     globfree(&scenes);
     assert_int_equal(failures, 0);

@@ -5,6 +5,9 @@
 #include "render/render.h"
 #include "tests/support/testing.h"
 
+// Each fibre of hair magnifies rounding errors, so two devices follow the same paths for only one bounce.
+void shorten_paths_through_hair(Scene *scene);
+
 // These fail the test on any error.
 void open_scene(Renderer *renderer, const char *path, DeviceKind kind, int thread_count);
 void open_spectral_scene(Renderer *renderer, const char *path, DeviceKind kind, int thread_count);

@@ -237,8 +237,12 @@ static void every_pbrt_directive_survives_each_failure(void **state) {
     (void)state;
     static const char *const paths[] = {
         "tests/fuzz/seeds/pbrt/shapes.pbrt", "tests/fuzz/seeds/pbrt/materials.pbrt",
-        "tests/fuzz/seeds/pbrt/lights-and-media.pbrt", "tests/fuzz/seeds/pbrt/version-3.pbrt"};
+        "tests/fuzz/seeds/pbrt/lights-and-media.pbrt", "tests/fuzz/seeds/pbrt/version-3.pbrt",
+        "tests/allocation/lens-and-nanovdb.pbrt"};
     for (size_t index = 0; index < COUNT_OF(paths); index++) {
+        if (needs_missing_library(paths[index])) {
+            continue;
+        }
         const Trial trial = {.scene_path = paths[index], .only_imports = true};
         size_t request = 0;
         do {

@@ -6,6 +6,8 @@
 #include "scene/matrix.h"
 #include "tests/support/pbrt_text.h"
 
+#include <stdio.h>
+
 enum {
     RAY_COUNT = 3000,
     SEARCH_STEPS = 1000,

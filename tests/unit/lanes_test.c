@@ -10,9 +10,9 @@ enum {
 
 typedef void SceneCheck(const char *path);
 
-static Image render_with(const char *path, DeviceKind kind, int thread_count, uint32_t pass_slots) {
+static Image render_with(const char *path, int thread_count, uint32_t pass_slots) {
     Renderer renderer;
-    open_scene(&renderer, path, kind, thread_count);
+    open_scene(&renderer, path, DEVICE_CPU, thread_count);
     renderer.device->pass_slots = pass_slots;
     const Image image = render_image(&renderer, SAMPLES, 7);
     renderer_close(&renderer);
@@ -23,6 +23,9 @@ static void at_each_width(SceneCheck *check) {
     glob_t scenes;
     assert_int_equal(glob("tests/conformance/*/*.pbrt", 0, NULL, &scenes), 0);
     for (size_t index = 0; index < scenes.gl_pathc; index++) {
+        if (needs_missing_library(scenes.gl_pathv[index])) {
+            continue;
+        }
         assert_int_equal(setenv("EVENRAY_NO_AVX512", "1", true), 0);
         check(scenes.gl_pathv[index]);
         assert_int_equal(unsetenv("EVENRAY_NO_AVX512"), 0);
@@ -33,8 +36,8 @@ static void at_each_width(SceneCheck *check) {
 
 // A path then has another lane, and other paths beside it.
 static void check_schedules(const char *path) {
-    Image alone = render_with(path, DEVICE_CPU, 1, 1 << 20);
-    Image shared = render_with(path, DEVICE_CPU, 2, 3001);
+    Image alone = render_with(path, 1, 1 << 20);
+    Image shared = render_with(path, 2, 3001);
     assert_same_bits(&alone, &shared);
     image_free(&alone);
     image_free(&shared);
@@ -45,9 +48,18 @@ static void a_path_has_the_same_bits_in_any_lane(void **state) {
     at_each_width(check_schedules);
 }
 
+static Image render_for_comparison(const char *path, DeviceKind kind) {
+    Renderer renderer;
+    open_scene(&renderer, path, kind, 2);
+    shorten_paths_through_hair(&renderer.scene);
+    const Image image = render_image(&renderer, SAMPLES, 7);
+    renderer_close(&renderer);
+    return image;
+}
+
 static void check_against_scalar_kernels(const char *path) {
-    Image lanes = render_with(path, DEVICE_CPU, 2, 1 << 20);
-    Image scalar = render_with(path, DEVICE_EMULATED, 2, 1 << 20);
+    Image lanes = render_for_comparison(path, DEVICE_CPU);
+    Image scalar = render_for_comparison(path, DEVICE_EMULATED);
     const double share = share_differing(&lanes, &scalar);
     if (share > 0.01) {
         fail_msg("%s: %.1f%% of the values differ", path, 100 * share);

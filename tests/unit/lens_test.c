@@ -1,4 +1,5 @@
 // Cameras with a lens file: their light, focus and apertures, and the files that are refused.
+#include "base/files.h"
 #include "compile/compile.h"
 #include "kernels/camera/lens.h"
 #include "tests/support/pbrt_text.h"
@@ -161,7 +162,7 @@ static void options_that_a_lens_cannot_follow_are_refused(void **state) {
         const char *options, *words;
         int status;
     } cases[] = {{"--focus 0.2", "cannot focus at 0.2", 2},
-                 {"--background transparent", "give `fov`", 2},
+                 {"--background transparent", "give --fov", 2},
                  {"--background transparent --fov 30", "", 0},
                  {"--aperture 0 --focus 2", "", 0}};
     for (size_t index = 0; index < COUNT_OF(cases); index++) {

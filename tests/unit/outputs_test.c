@@ -6,6 +6,7 @@
 #include "tests/support/testing.h"
 
 #include <jansson.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,6 +16,9 @@
     "Film \"rgb\" \"string filename\" \"film.png\" \"integer xresolution\" 16 " \
     "\"integer yresolution\" 12\nWorldBegin\nLightSource \"infinite\"\nShape \"sphere\"\n"
 #define RENDER "render --device cpu --threads 1 --spp 2 --resolution 16x12 "
+
+// The tests change folder.
+static char project_root[PATH_MAX];
 
 static void shell(const char *command) {
     const Run run = run_shell("%s", command);
@@ -59,7 +63,7 @@ static void each_file_that_a_pbrt_scene_names_is_spared(void **state) {
                   "property float z\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n"
                   "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
     scratch_write(state, "gold.spd", "400 0.5\n700 0.6\n");
-    scratch_write(state, "skin.bsdf", "not read");
+    assert_int_equal(run_shell("cp '%s/tests/fuzz/seeds/bsdf/tiny.bsdf' skin.bsdf", project_root).status, 0);
     scratch_write(state, "sub/part.inc",
                   "MakeNamedMaterial \"idle\" \"string type\" \"diffuse\" \"string normalmap\" \"I.PNG\"\n"
                   "Material \"measured\" \"string filename\" \"skin.bsdf\"\n"
@@ -78,6 +82,15 @@ static void each_file_that_a_pbrt_scene_names_is_spared(void **state) {
     assert_refused(RENDER "s.pbrt --reference r.png --albedo ./r.png", "is an input");
     succeeding(RENDER "s.pbrt -o film.png");
     succeeding(RENDER "s.pbrt -o film.png");
+}
+
+static void a_lens_and_its_aperture_are_spared(void **state) {
+    scratch_write(state, "lens.dat", "0 0 0 20\n100 0 1.5 30\n-100 90 1 30\n");
+    scratch_write(state, "s.pbrt",
+                  "Camera \"realistic\" \"string lensfile\" \"lens.dat\"\n"
+                  "\"string aperture\" \"i.png\" WorldBegin LightSource \"infinite\"");
+    assert_refused(RENDER "s.pbrt --stats lens.dat", "is an input");
+    assert_refused(RENDER "s.pbrt -o i.png", "is an input");
 }
 
 static void each_file_that_a_model_names_is_spared(void **state) {
@@ -253,8 +266,12 @@ int main(void) {
     char *program = realpath(getenv("EVENRAY") ? getenv("EVENRAY") : "build/evenray", NULL);
     setenv("EVENRAY", program ? program : "evenray", 1);
     free(program);
+    if (!getcwd(project_root, sizeof project_root)) {
+        return 1;
+    }
     const struct CMUnitTest tests[] = {
         folder_test(each_file_that_a_pbrt_scene_names_is_spared),
+        folder_test(a_lens_and_its_aperture_are_spared),
         folder_test(each_file_that_a_model_names_is_spared),
         folder_test(no_two_outputs_share_a_file),
         folder_test(letter_case_counts_as_it_does_on_the_disk),

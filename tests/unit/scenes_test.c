@@ -6,28 +6,28 @@
 
 enum {
     SAMPLES = 128,
-    BLOCK_SIDE = 8,
+    COMPARED_BLOCK_SIDE = 8,
 };
 
 // Lamps and highlights are left out and fireflies are capped, or their noise would outweigh all the rest.
 static double block_mean(const Image *image, const Image *reference, uint32_t left, uint32_t top,
                          uint32_t channel) {
     double sum = 0;
-    for (uint32_t y = top; y < top + BLOCK_SIDE; y++) {
-        for (uint32_t x = left; x < left + BLOCK_SIDE; x++) {
+    for (uint32_t y = top; y < top + COMPARED_BLOCK_SIDE; y++) {
+        for (uint32_t x = left; x < left + COMPARED_BLOCK_SIDE; x++) {
             const size_t index = 3 * (y * image->width + x) + channel;
             sum += reference->floats[index] < 0.5F ? fmin(image->floats[index], 1) : 0;
         }
     }
-    return sum / (BLOCK_SIDE * BLOCK_SIDE);
+    return sum / (COMPARED_BLOCK_SIDE * COMPARED_BLOCK_SIDE);
 }
 
 static void assert_blocks_agree(const Image *image, const Image *reference) {
     double total = 0;
     double excess = 0;
     double difference = 0;
-    for (uint32_t top = 0; top + BLOCK_SIDE <= reference->height; top += BLOCK_SIDE) {
-        for (uint32_t left = 0; left + BLOCK_SIDE <= reference->width; left += BLOCK_SIDE) {
+    for (uint32_t top = 0; top + COMPARED_BLOCK_SIDE <= reference->height; top += COMPARED_BLOCK_SIDE) {
+        for (uint32_t left = 0; left + COMPARED_BLOCK_SIDE <= reference->width; left += COMPARED_BLOCK_SIDE) {
             for (uint32_t channel = 0; channel < 3; channel++) {
                 const double expected = block_mean(reference, reference, left, top, channel);
                 const double error = block_mean(image, reference, left, top, channel) - expected;

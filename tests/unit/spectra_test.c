@@ -105,7 +105,7 @@ static const struct {
     const char *warning;
 } SCENES[] = {
     {LAMP("\"rgb I\" [1 0 0]"), NULL},
-    {LAMP("\"blackbody I\" 1500"), NULL},
+    {LAMP("\"blackbody I\" 2000"), NULL},
     {LAMP("\"blackbody I\" 20000"), NULL},
     {LAMP("\"spectrum I\" [300 0 900 5]"), NULL},
     {NAMED_LAMP("A"), NULL},

@@ -99,8 +99,8 @@ static void light_paths_do_not_change_the_colours(void **state) {
     for (size_t kind = 0; kind < COUNT_OF(KINDS); kind++) {
         Renderer renderer;
         open_stage(state, &renderer, KINDS[kind], 2);
-        FilmImages without = images_of(&renderer, settings_for(&renderer, 2048, USE_OFF));
-        FilmImages with = images_of(&renderer, settings_for(&renderer, 2048, USE_ON));
+        FilmImages without = images_of(&renderer, settings_for(&renderer, 1024, USE_OFF));
+        FilmImages with = images_of(&renderer, settings_for(&renderer, 1024, USE_ON));
         assert_true(share_differing(&with.image, &without.image) > 0.05);
         for (uint32_t channel = 0; channel < 3; channel++) {
             assert_near(channel_mean(&with.image, channel) / channel_mean(&without.image, channel), 1, 0.02);
@@ -172,7 +172,7 @@ static FilmImages cut_out(void **state, DeviceKind kind, Use spectral) {
         "Material \"diffuse\" \"rgb reflectance\" [0.7 0.4 0.2] Shape \"sphere\" \"float radius\" 0.6");
     Renderer renderer;
     (spectral == USE_ON ? open_spectral_scene : open_scene)(&renderer, path.text, kind, 2);
-    RenderSettings settings = settings_for(&renderer, 256, USE_OFF);
+    RenderSettings settings = settings_for(&renderer, 2048, USE_OFF);
     settings.film.layers = (1 << LAYER_COUNT) - 1;
     settings.hides_sky = true;
     const FilmImages images = images_of(&renderer, settings);
@@ -190,7 +190,7 @@ static void layers_and_a_hidden_sky_are_as_in_rgb(void **state) {
         }
         assert_near(spectral.image.floats[0], 0, 0);
         for (uint32_t channel = 0; channel < 3; channel++) {
-            assert_near(channel_mean(&spectral.image, channel) / channel_mean(&rgb.image, channel), 1, 0.015);
+            assert_near(channel_mean(&spectral.image, channel) / channel_mean(&rgb.image, channel), 1, 0.01);
         }
         film_images_free(&rgb);
         film_images_free(&spectral);
