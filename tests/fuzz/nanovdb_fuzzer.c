@@ -26,7 +26,9 @@ static Bytes expand(const uint8_t *data, size_t size) {
     }
     // In a block of its own size, where the sanitizer sees reads past its end.
     const Bytes file = {calloc(used + 1, 1), used};
-    fuzz_require(file.data != NULL);
+    if (!file.data) {
+        abort();
+    }
     memcpy(file.data, room, used);
     return file;
 }

@@ -146,7 +146,7 @@ static void each_fault_of_a_lens_is_named(void **state) {
     }
     char many[1024] = "";
     for (size_t row = 0; row <= LENS_SURFACE_LIMIT; row++) {
-        memcpy(many + 8 * row, "0 1 0 9\n", 8);
+        snprintf(many + 8 * row, sizeof many - 8 * row, "0 1 0 9\n");
     }
     assert_import_refused(write_scene(state, many, "", "").text, "from 1 to 64 surfaces, not 65");
     Error error;
