@@ -71,19 +71,12 @@ typedef struct {
     Spot *spots;         // likewise; with them, a path ends at its first surface
     Splats splats;
 
-    // A device that traces the pass sets these, with a place for each path under way, or leaves them NULL.
+    // A device that traces the pass sets it, with a place for each path under way, or leaves it NULL.
     struct Walk *walks;
-    struct Fork *forks;
 } Pass;
 
 KERNEL Flag pass_spreads_light(const Pass *pass) {
     return HAS(FEATURE_LIGHT_PATHS) && pass->purpose == PASS_SPREADS_LIGHT;
-}
-
-// A pilot's log has one entry for each depth of a slot.
-KERNEL bool pass_splits(const Pass *pass) {
-    return pass->guide.demand_for_a_branch > 0 && pass->purpose == PASS_GATHERS_LIGHT && !pass->guide.log &&
-           pass->sampler.kind == SAMPLER_EVEN;
 }
 
 KERNEL SampleAddress sample_of_item(const Pass *pass, uint32_t index, uint32_t sample) {

@@ -1,7 +1,7 @@
 # The kernels. A card's tracing and shading, and their emulation, are compiled under each mask of kernels/platform.h.
 
 masks_named = $(shell sed -n 's/^.define $(1)(MASK)//p' kernels/platform.h | sed 's/MASK(\([A-Z]*\))/\1/g')
-MASKED_STAGES := $(addprefix trace_,$(call masks_named,TRACING_MASKS)) $(addprefix shade_,$(call masks_named,SHADING_MASKS)) \
+MASKED_STAGES := $(addprefix trace_,$(call masks_named,TRACING_MASKS)) $(addprefix shade_,$(call masks_named,SHADING_MASKS) $(call masks_named,SHORTCUT_MASKS)) \
 	$(addprefix relay_,$(call masks_named,RELAYING_MASKS))
 # Relaying is shading, for paths from the lights.
 stage_of = $(patsubst relay,shade,$(firstword $(subst _, ,$(1))))

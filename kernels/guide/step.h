@@ -21,7 +21,9 @@ KERNEL uint32_t guide_bin(Vec2 point) {
     return cell_at(point.y, GUIDE_SIDE) * GUIDE_SIDE + cell_at(point.x, GUIDE_SIDE);
 }
 
-// The most that a bounce's reflected light counts for, in typical pixels. 2^26 such squares fit in 64 bits.
+// The most that a path's light, and a bounce's reflected light, count for, in typical pixels. 2^26 such
+// squares fit in 64 bits.
+#define GUIDE_MOST_IN_MOMENTS 0x1p8F
 #define GUIDE_MOST_REFLECTED 0x1p11F
 
 KERNEL void guide_add_moments(GuideMoments *moments, float reflected, uint32_t rays) {
@@ -50,7 +52,7 @@ KERNEL void guide_gather_bounce(const GuideStep *step, const GuideBounce *bounce
             atomic_add_wide(&step->bins[(size_t)cell * GUIDE_BINS + bin], units);
         }
         if (cell != GUIDE_NO_CELL && step->moments) {
-            guide_add_moments(&step->moments[cell], minimum(light, step->most_light) * bounce->gain,
+            guide_add_moments(&step->moments[cell], minimum(light, GUIDE_MOST_IN_MOMENTS) * bounce->gain,
                               (uint32_t)maximum(slot.rays - (float)bounce->rays_before, 1));
         }
     }

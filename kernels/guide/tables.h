@@ -39,13 +39,12 @@ typedef struct {
 // All zero for paths that are not guided. The pointers are to the device's memory.
 typedef struct {
     const uint32_t *cell_of_key;
-    const float *steps;    // NULL leaves the directions to the materials
-    const float *keenness; // of each cell: a path's worth, times this, is how many should go on from there
+    const float *steps;
+    const float *keenness;     // of each cell: a path's worth, times this, is its chance to go on; or NULL
     const float *tile_weights; // how much a path's light matters in each tile of the frame
     Vec2 tiles_per_pixel;
-    float demand_for_a_branch; // 0 if paths do not split
-    GuideBounce *log;          // in a pilot: GUIDE_LOGGED_BOUNCES for each slot
-    Vec3 viewpoint;            // cells grow with their distance from it
+    GuideBounce *log; // in a pilot: GUIDE_LOGGED_BOUNCES for each slot
+    Vec3 viewpoint;   // cells grow with their distance from it
 } Guide;
 
 // Sums over the bounces in a cell, of what came after them.
@@ -73,7 +72,6 @@ typedef struct {
     GuideMoments *moments; // or NULL
     float *steps;
     float inverse_brightness; // brings a typical pixel to 1
-    float most_light;         // that a path counts for in the moments, in those pixels
     float weight;             // of this round's paths, at most 1
 } GuideStep;
 

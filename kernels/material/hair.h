@@ -155,9 +155,9 @@ KERNEL float hair_sample_elevation(Vec2 centre, float variance, Vec2 sample) {
     return clamp((1 - drop) * centre.x + sideways * centre.y, -1, 1);
 }
 
-// A direction takes three numbers, so the third is hashed from the pair.
+// A direction takes three numbers, so the third is hashed from the second, which no device has rounded.
 KERNEL BsdfSample hair_sample(const Hair *hair, Vec3 outgoing, Vec2 sample) {
-    const float noise = unit_float(hash_vector(0, make_vec3(sample.x, sample.y, outgoing.x)));
+    const float noise = unit_float(hash_bits(float_bits(sample.y)));
     int lobe = 0;
     for (; lobe + 1 < HAIR_LOBES && sample.x >= hair_chance(hair, lobe); lobe++) {
         sample.x -= hair_chance(hair, lobe);

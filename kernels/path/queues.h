@@ -3,7 +3,7 @@
 #ifndef KERNELS_PATH_QUEUES_H
 #define KERNELS_PATH_QUEUES_H
 
-#include "kernels/path/forks.h"
+#include "kernels/path/state.h"
 
 typedef enum {
 #define SHADER_NAME(NAME) SHADER_##NAME,
@@ -35,8 +35,7 @@ typedef struct {
 typedef struct {
     Quad *paths[PATH_QUADS];
     Quad *next_paths[PATH_QUADS];
-    Walk *next_walks; // the pass has those of `paths`, here and below
-    Fork *next_forks;
+    Walk *next_walks; // the pass has those of `paths`
     Quad *hits;
     float *distances; // of the hits, which only media need
     Quad *shadows[SHADOW_QUADS];
@@ -103,11 +102,6 @@ KERNEL void queue_put_next(const Launch *launch, uint32_t index, const Bounce *b
     queue_put_path(wave->next_paths, index, &bounce->path);
     if (path_is_walking(&bounce->path)) {
         wave->next_walks[index] = launch->pass.walks[bounce->place];
-    }
-    if (path_has_fork(&bounce->path) && lineage_has_more(bounce->lineage)) {
-        wave->next_forks[index] = launch->pass.forks[bounce->place];
-    } else if (path_has_fork(&bounce->path)) {
-        wave->next_forks[index].lineage = bounce->lineage;
     }
 }
 

@@ -15,11 +15,11 @@
 // The steps that only one kind of path takes. Each kind has kernels of its own.
 #define LIGHT_PATH_STEPS \
     (ONE_STEP(STEP_EMIT) | STEPS_FROM(STEP_SOURCE, STEP_CONNECT) | STEPS_FROM(STEP_ONWARD_ECHO, STEP_RELAY))
-#define CAMERA_PATH_STEPS                                                                                    \
-    (STEPS_FROM(STEP_AIM, STEP_LOG) | STEPS_FROM(STEP_RESUME, STEP_CLEAR) |                                  \
-     STEPS_FROM(STEP_SPLIT, STEP_EMERGE) | STEPS_FROM(STEP_SPOT, STEP_COLLECT) | ONE_STEP(STEP_HAZE) |       \
-     ONE_STEP(STEP_LOOK) | ONE_STEP(STEP_LIGHT) | ONE_STEP(STEP_PHASE) | STEPS_FROM(STEP_DIVE, STEP_RIVAL) | \
-     ONE_STEP(STEP_AWAIT))
+#define CAMERA_PATH_STEPS                                                              \
+    (STEPS_FROM(STEP_AIM, STEP_LOG) | STEPS_FROM(STEP_WALK, STEP_CLEAR) |              \
+     STEPS_FROM(STEP_SPOT, STEP_COLLECT) | ONE_STEP(STEP_HAZE) | ONE_STEP(STEP_LOOK) | \
+     ONE_STEP(STEP_EMERGE) | ONE_STEP(STEP_LIGHT) | ONE_STEP(STEP_PHASE) |             \
+     STEPS_FROM(STEP_DIVE, STEP_RIVAL))
 
 // Runs the steps of a constant set, for as long as each names another of them.
 KERNEL Step run_steps(const Launch *launch, Bounce *bounce, Step step, uint64_t set) {
@@ -61,7 +61,6 @@ KERNEL Step stage_run(const Launch *launch, uint32_t entry, Bounce *bounce, uint
     bounce->sample = sample_in_slot(&launch->pass, bounce->path.slot);
     bounce->hit = queue_get_hit(&launch->wave, entry);
     bounce->place = entry;
-    bounce->lineage = path_has_fork(&bounce->path) ? launch->pass.forks[entry].lineage : 0;
     return run_steps(launch, bounce, step_after_trace(&launch->pass, &bounce->path, bounce->hit.primitive),
                      set);
 }
@@ -80,7 +79,7 @@ KERNEL Step stage_emit(const Launch *launch, uint32_t number, Bounce *bounce) {
 
 KERNEL Step stage_shade(const Launch *launch, uint32_t number, Bounce *bounce) {
     return stage_run(launch, stage_entry(launch, number), bounce,
-                     (ONE_STEP(STEP_LOG) | STEPS_FROM(STEP_RESUME, STEP_AWAIT)) & ~LIGHT_PATH_STEPS);
+                     (ONE_STEP(STEP_LOG) | STEPS_FROM(STEP_WALK, STEP_END)) & ~LIGHT_PATH_STEPS);
 }
 
 KERNEL Step stage_relay(const Launch *launch, uint32_t number, Bounce *bounce) {
@@ -101,19 +100,16 @@ KERNEL void stage_travel(const Launch *launch, uint32_t number) {
 // The list that a traced path goes on, times RANK_COUNT, plus its rank there.
 KERNEL uint32_t stage_route(const Launch *launch, uint32_t entry) {
     const SceneTables *scene = &launch->scene;
-    uint32_t primitive = queue_get_hit(&launch->wave, entry).primitive;
-    if ((scene->features & FEATURE_MEDIA) || launch->pass.forks) {
+    if (scene->features & (FEATURE_MEDIA | FEATURE_SUBSURFACE)) {
         const Path path = queue_get_path(launch->wave.paths, entry);
         if (path_must_travel(&launch->pass, &path)) {
             return LIST_TRAVELLING * RANK_COUNT + path.medium % RANK_COUNT;
         }
-        if (path_resumes(&path)) {
-            const Fork *fork = &launch->pass.forks[entry];
-            primitive = lineage_has_more(fork->lineage) ? fork->hit.primitive : NONE;
-        } else if (path_is_walking(&path)) {
+        if (path_is_walking(&path)) {
             return shader_for(FEATURE_SUBSURFACE) * RANK_COUNT;
         }
     }
+    const uint32_t primitive = queue_get_hit(&launch->wave, entry).primitive;
     Route route = {primitive == NONE ? 0U : (uint32_t)FEATURE_MEDIA, 0, 0, 0};
     if (primitive < HIT_IN_MEDIUM) {
         route = primitive_route(&scene->geometry, primitive);

@@ -43,32 +43,22 @@ enum {
     PATH_IS_UNBENT = 1 << 7,   // a hidden one that has met only panes, as a shadow ray could
     PATH_IS_PARTED = 1 << 8,   // by glass, from all its wavelengths but the first
     PATH_IS_WALKING = 1 << 9,  // inside a solid, and has a Walk
-    PATH_HAS_FORK = 1 << 10,
-    PATH_LAST_FLAG = PATH_HAS_FORK,
+    PATH_LAST_FLAG = PATH_IS_WALKING,
 
-    PATH_ONE_RAY = 1 << 11, // rays that its slot has yet to hear of
+    PATH_ONE_RAY = 1 << 10, // rays that its slot has yet to hear of
     PATH_MANY_RAYS = 1 << 15,
-    PATH_RAY_BITS = 0x1f * PATH_ONE_RAY,
+    PATH_RAY_BITS = 0x3f * PATH_ONE_RAY,
     PATH_DEPTH_SHIFT = 16,
     PATH_ONE_BOUNCE = 1 << PATH_DEPTH_SHIFT,
 };
 
-// Few paths have these two, so they stay in memory, at the path's place.
-
-// What fills the solid that a path walks in.
+// What fills the solid that a path walks in. Few paths have one, so it stays in memory, at the path's place.
 typedef struct Walk {
     ALIGNED(16) Spectrum absorption;
     uint32_t material; // of the surfaces that bound it
     Spectrum scattering;
     uint32_t part; // of that material, if it is a mix
 } Walk;
-
-// Where a path has split. Its branches are followed one after the other, so a slot still has one path.
-typedef struct Fork {
-    Path path; // as it arrived, with a branch's share of its throughput
-    Hit hit;
-    uint32_t lineage; // of the branch that is under way: see forks.h
-} Fork;
 
 typedef enum {
     SHADOW_DONE,
@@ -118,7 +108,6 @@ enum {
 typedef struct {
     Path path;
     ALIGNED(16) SampleAddress sample;
-    uint32_t lineage; // its fork's, or 0
     ALIGNED(16) Hit hit;
     uint32_t place;
     ALIGNED(16) Route route;
@@ -187,10 +176,6 @@ KERNEL void path_set_rivalry(Path *path, float rivalry) {
 
 KERNEL Flag path_is_walking(const Path *path) {
     return HAS(FEATURE_SUBSURFACE) && path_has(path, PATH_IS_WALKING);
-}
-
-KERNEL Flag path_has_fork(const Path *path) {
-    return HAS(FEATURE_GUIDING) && path_has(path, PATH_HAS_FORK);
 }
 
 KERNEL uint32_t path_medium(const Path *path) {

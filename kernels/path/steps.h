@@ -22,7 +22,6 @@
     STEP(OPEN, step_open, PART(path))                                                                   \
     STEP(LOG, step_log, PART(path))                                                                     \
     STEP(TRAVEL, step_travel, PART(path) | PART(hit))                                                   \
-    STEP(RESUME, step_resume, PART(path) | PART(sample) | PART(hit))                                    \
     STEP(WALK, step_walk, PART(path))                                                                   \
     STEP(SKY, step_sky, PART(found))                                                                    \
     STEP(CLEAR, step_clear, 0)                                                                          \
@@ -41,7 +40,6 @@
     STEP(BEND, step_bend, PART(surface) | PART(finish) | PART(receiver))                                \
     STEP(LOOK, step_look, PART(path))                                                                   \
     STEP(GUIDE, step_guide, PART(receiver))                                                             \
-    STEP(SPLIT, step_split, PART(path) | PART(sample))                                                  \
     STEP(EMERGE, step_emerge, PART(path) | PART(surface) | PART(finish) | PART(receiver) | PART(draws)) \
     STEP(DRAW, step_draw, PART(draws) | PART(light))                                                    \
     STEP(LIGHT, step_light, PART(light))                                                                \
@@ -58,8 +56,7 @@
     STEP(LIFT, step_lift, PART(path) | PART(shadow))                                                    \
     STEP(CHANGE_MEDIUM, step_change_medium, PART(path) | PART(shadow))                                  \
     STEP(TALLY, step_tally, PART(path))                                                                 \
-    STEP(END, step_end, 0)                                                                              \
-    STEP(AWAIT, step_await, PART(path))
+    STEP(END, step_end, 0)
 
 typedef enum {
 #define STEP_NAME(NAME, function, parts) STEP_##NAME,
@@ -72,8 +69,6 @@ typedef enum {
 STATIC_CHECK(STEP_DONE < 64, "a set of steps has a bit for each");
 STATIC_CHECK((PART(receiver) >> offsetof(Bounce, keenness) / sizeof(Quad) & 1) != 0,
              "the guide's cell and its keenness count as part of the receiver");
-STATIC_CHECK((PART(sample) >> offsetof(Bounce, lineage) / sizeof(Quad) & 1) != 0,
-             "the lineage counts as part of the sample");
 
 // Of boundaries between media, for one ray of a path.
 #define PATH_CROSSING_LIMIT 0xffffU
@@ -201,7 +196,6 @@ KERNEL Step step_after_trace(const Pass *pass, const Path *path, uint32_t primit
     next = HAS(FEATURE_MEDIA) && primitive == HIT_IN_MEDIUM ? STEP_HAZE : next;
     next = HAS(FEATURE_LONG_PATHS) && path_has(path, PATH_HAS_ENDED) ? STEP_END : next;
     next = path_is_walking(path) ? STEP_WALK : next;
-    next = path_resumes(path) ? STEP_RESUME : next;
     next = path_must_travel(pass, path) ? STEP_TRAVEL : next;
     return is_logged ? STEP_LOG : next;
 }
@@ -259,16 +253,6 @@ KERNEL Step step_travel(const SceneTables *scene, const Pass *pass, Bounce *boun
         lose_sight(pass, path);
     }
     return step_after_trace(pass, path, bounce->hit.primitive);
-}
-
-// Back to its fork, for the next branch.
-KERNEL Step step_resume(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
-    (void)scene;
-    if (!lineage_has_more(bounce->lineage)) {
-        return STEP_END;
-    }
-    fork_resume(&pass->forks[bounce->place], bounce);
-    return STEP_SURFACE;
 }
 
 // Through a solid's inside, as far as its hit or until it scatters.
@@ -344,7 +328,6 @@ KERNEL Step take_surface(const Pass *pass, Bounce *bounce, Route route, Surface 
     const Flag is_interface = HAS(FEATURE_INTERFACES) && (route.flags & ROUTE_IS_INTERFACE);
     next = is_interface | (is_in_view & is_hidden_back(route, &surface, bounce->path.direction)) ? STEP_CROSS
                                                                                                  : next;
-    next = bounce_is_at_fork(bounce) ? STEP_FINISH : next;
     return path_is_walking(&bounce->path) ? STEP_EMERGE : next;
 }
 
@@ -467,8 +450,8 @@ KERNEL Flag path_is_regularized(const Pass *pass, const Path *path) {
 }
 
 KERNEL Step step_after_look(const Pass *pass, const Finish *finish) {
-    const Flag is_guided = HAS(FEATURE_GUIDING) && pass->guide.cell_of_key != NULL &&
-                           !finish_transmits(finish) && !finish_is_specular(finish);
+    const Flag is_guided = HAS(FEATURE_GUIDING) && pass->guide.steps != NULL && !finish_transmits(finish) &&
+                           !finish_is_specular(finish);
     return is_guided ? STEP_GUIDE : STEP_DRAW;
 }
 
@@ -552,30 +535,13 @@ KERNEL Step step_look(const SceneTables *scene, const Pass *pass, Bounce *bounce
     return is_needed && bounces ? step_after_look(pass, &bounce->finish) : STEP_END;
 }
 
-// How many of the path should go on.
-KERNEL float bounce_demand(const Bounce *bounce) {
-    return path_worth(&bounce->path, minimum_each(bounce->finish.record.color.value, splat(1))) *
-           bounce->keenness;
-}
-
-// Paths split only where they have a fork to spare. At the first bounce, more samples would do as well.
 KERNEL Step step_guide(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
     (void)scene;
     const Guide *guide = &pass->guide;
     const uint32_t cell = guide_cell(guide, &bounce->receiver);
     const Flag is_known = guide->keenness != NULL && !pass_spreads_light(pass);
-    bounce->guide_cell = guide->steps ? cell : (uint32_t)GUIDE_NO_CELL;
+    bounce->guide_cell = cell;
     bounce->keenness = is_known ? guide_keenness(guide, cell) : 0;
-    const Flag may_split = (Flag)(pass->forks != NULL) & (Flag)(path_depth(&bounce->path) > 0) &
-                           (Flag)!lineage_has_more(bounce->lineage) & (Flag)!bounce_is_at_fork(bounce);
-    return may_split & (Flag)(bounce_demand(bounce) >= 2 * guide->demand_for_a_branch) ? STEP_SPLIT
-                                                                                       : STEP_DRAW;
-}
-
-KERNEL Step step_split(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
-    (void)scene;
-    const float count = clamp(bounce_demand(bounce) / pass->guide.demand_for_a_branch, 2, MOST_BRANCHES);
-    fork_begin(&pass->forks[bounce->place], bounce, (uint32_t)count);
     return STEP_DRAW;
 }
 
@@ -601,7 +567,7 @@ KERNEL Step step_emerge(const SceneTables *scene, const Pass *pass, Bounce *boun
     }
     take_receiver(pass, bounce);
     const uint32_t dimension = DIMENSION_EMERGENCE + dimension_of_bounce(&pass->camera, path_depth(path));
-    bounce->draws = branch_draws(&pass->sampler, bounce->sample, bounce->lineage, dimension);
+    bounce->draws = path_draws(&pass->sampler, bounce->sample, path->slot, dimension);
     return STEP_LIGHT;
 }
 
@@ -613,9 +579,7 @@ KERNEL Flag bounce_is_in_medium(const Bounce *bounce) {
 KERNEL Step step_draw(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
     (void)scene;
     const uint32_t dimension = dimension_of_bounce(&pass->camera, path_depth(&bounce->path));
-    bounce->draws = HAS(FEATURE_GUIDING) && pass->forks
-                        ? branch_draws(&pass->sampler, bounce->sample, bounce->lineage, dimension)
-                        : path_draws(&pass->sampler, bounce->sample, bounce->path.slot, dimension);
+    bounce->draws = path_draws(&pass->sampler, bounce->sample, bounce->path.slot, dimension);
     bounce->light.density = 0;
     const Flag is_lit = bounce_is_in_medium(bounce) || !finish_is_specular(&bounce->finish);
     const Step of_light_path = route_shows_shadows(&bounce->route) ? STEP_SCATTER : STEP_FACE;
@@ -953,14 +917,7 @@ KERNEL Step step_end(const SceneTables *scene, const Pass *pass, Bounce *bounce)
     } else if (!pass_only_looks(pass)) {
         pass->slots[path->slot].rays = rays_so_far(pass, path);
     }
-    return lineage_has_more(bounce->lineage) ? STEP_AWAIT : STEP_DONE;
-}
-
-KERNEL Step step_await(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
-    (void)scene;
-    (void)pass;
-    path_await_branch(&bounce->path);
-    return STEP_TRACE;
+    return STEP_DONE;
 }
 
 // A long path reports its rays before their count overflows.

@@ -6,7 +6,6 @@
 #include "kernels/guide/guide.h"
 #include "kernels/light/spectra.h"
 #include "kernels/medium/medium.h"
-#include "kernels/path/forks.h"
 #include "kernels/path/rivalry.h"
 #include "kernels/spectrum/band.h"
 

@@ -10,6 +10,6 @@ SceneTables tables_for_pass(const SceneTables *scene, const Pass *pass) {
     tables.shared_features |= pass->sights || pass->spots || pass->hides_sky ? FEATURE_LAYERS : 0;
     // A path's depth counts the way to a back face that it has gone through.
     tables.shared_features |= pass->sights && (scene->features & FEATURE_INTERFACES) ? FEATURE_LONG_PATHS : 0;
-    tables.shared_features |= pass->guide.cell_of_key || pass->guide.log ? FEATURE_GUIDING : 0;
+    tables.shared_features |= pass->guide.steps || pass->guide.log ? FEATURE_GUIDING : 0;
     return tables;
 }

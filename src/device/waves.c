@@ -36,9 +36,12 @@ static bool spreads_light(const Schedule *schedule) {
 
 static Stage shading_stage(const Schedule *schedule, Shader shader) {
     if (spreads_light(schedule)) {
-        return shader <= SHADER_LAMPS ? STAGE_RELAY_LAMPS : STAGE_RELAY_GENERIC;
+        const Stage unless_plain = shader <= SHADER_LAMPS ? STAGE_RELAY_LAMPS : STAGE_RELAY_GENERIC;
+        return shader == SHADER_PLAIN ? STAGE_RELAY_PLAIN : unless_plain;
     }
-    return STAGE_SHADE_PLAIN + shader;
+    const bool is_plain_but_spectral = schedule->launch.scene.shared_features == MASK_SPECTRAL &&
+                                       schedule->waves->shaders == 1U << SHADER_PLAIN;
+    return is_plain_but_spectral ? STAGE_SHADE_SPECTRAL : STAGE_SHADE_PLAIN + shader;
 }
 
 // Routing costs more than the first two shaders differ by, so it is only for scenes that need a later one.
@@ -85,8 +88,6 @@ static size_t lay_out_queues(Schedule *schedule, unsigned char *memory, size_t c
     const bool has_walks = (scene->features & FEATURE_SUBSURFACE) && pass->purpose == PASS_GATHERS_LIGHT;
     pass->walks = carve(&carver, has_walks, capacity * sizeof(Walk));
     wave->next_walks = carve(&carver, has_walks, capacity * sizeof(Walk));
-    pass->forks = carve(&carver, pass_splits(pass), capacity * sizeof(Fork));
-    wave->next_forks = carve(&carver, pass_splits(pass), capacity * sizeof(Fork));
     if (pass->sampler.kind == SAMPLER_DRAWN) {
         pass->sampler.table.values =
             carve(&carver, true, sizeof(Draws) * pass->item_count * pass->samples_per_item);
@@ -198,9 +199,7 @@ static void go_to_next_round(Launch *launch) {
     Wave *wave = &launch->wave;
     const Wave before = *wave;
     wave->next_walks = launch->pass.walks;
-    wave->next_forks = launch->pass.forks;
     launch->pass.walks = before.next_walks;
-    launch->pass.forks = before.next_forks;
     for (int quad = 0; quad < PATH_QUADS; quad++) {
         wave->paths[quad] = before.next_paths[quad];
         wave->next_paths[quad] = before.paths[quad];

@@ -128,11 +128,15 @@ static const void *kernel_of(Stage stage) {
 #define TRACER(NAME) [STAGE_TRACE_##NAME] = cuda_trace_##NAME,
 #define SHADER(NAME) [STAGE_SHADE_##NAME] = cuda_shade_##NAME,
 #define RELAY(NAME) [STAGE_RELAY_##NAME] = cuda_relay_##NAME,
-    const void *const kernels[STAGE_COUNT] = {
-        [STAGE_START] = cuda_start, [STAGE_EMIT] = cuda_emit,
-        [STAGE_SPLAT] = cuda_splat, [STAGE_FOLLOW_SHADOWS] = cuda_follow_shadows,
-        [STAGE_ROUTE] = cuda_route, [STAGE_TRAVEL] = cuda_travel,
-        [STAGE_SENSE] = cuda_sense, TRACING_MASKS(TRACER) SHADING_MASKS(SHADER) RELAYING_MASKS(RELAY)};
+    const void *const kernels[STAGE_COUNT] = {[STAGE_START] = cuda_start,
+                                              [STAGE_EMIT] = cuda_emit,
+                                              [STAGE_SPLAT] = cuda_splat,
+                                              [STAGE_FOLLOW_SHADOWS] = cuda_follow_shadows,
+                                              [STAGE_ROUTE] = cuda_route,
+                                              [STAGE_TRAVEL] = cuda_travel,
+                                              [STAGE_SENSE] = cuda_sense,
+                                              TRACING_MASKS(TRACER) SHADING_MASKS(SHADER)
+                                                  SHORTCUT_MASKS(SHADER) RELAYING_MASKS(RELAY)};
     return kernels[stage];
 }
 

@@ -25,6 +25,7 @@ TRACING_MASKS(DECLARE_TRACER)
 
 #define DECLARE_SHADER(NAME) extern const void *const cuda_shade_##NAME;
 SHADING_MASKS(DECLARE_SHADER)
+SHORTCUT_MASKS(DECLARE_SHADER)
 #undef DECLARE_SHADER
 
 #define DECLARE_RELAY(NAME) extern const void *const cuda_relay_##NAME;

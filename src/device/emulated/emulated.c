@@ -63,11 +63,15 @@ static void sense(const void *launch, uint32_t first, uint32_t end) {
 #define TRACER(NAME) [STAGE_TRACE_##NAME] = emulated_trace_##NAME,
 #define SHADER(NAME) [STAGE_SHADE_##NAME] = emulated_shade_##NAME,
 #define RELAY(NAME) [STAGE_RELAY_##NAME] = emulated_relay_##NAME,
-static RangeTask *const STAGES[STAGE_COUNT] = {
-    [STAGE_START] = start_paths, [STAGE_EMIT] = start_paths,
-    [STAGE_SPLAT] = land_splats, [STAGE_FOLLOW_SHADOWS] = follow_shadows,
-    [STAGE_ROUTE] = route_hits,  [STAGE_TRAVEL] = travel,
-    [STAGE_SENSE] = sense,       TRACING_MASKS(TRACER) SHADING_MASKS(SHADER) RELAYING_MASKS(RELAY)};
+static RangeTask *const STAGES[STAGE_COUNT] = {[STAGE_START] = start_paths,
+                                               [STAGE_EMIT] = start_paths,
+                                               [STAGE_SPLAT] = land_splats,
+                                               [STAGE_FOLLOW_SHADOWS] = follow_shadows,
+                                               [STAGE_ROUTE] = route_hits,
+                                               [STAGE_TRAVEL] = travel,
+                                               [STAGE_SENSE] = sense,
+                                               TRACING_MASKS(TRACER) SHADING_MASKS(SHADER)
+                                                   SHORTCUT_MASKS(SHADER) RELAYING_MASKS(RELAY)};
 
 static bool launch_stage(Device *device, Stage stage, const Launch *launch, uint32_t most_entries,
                          Error *error) {

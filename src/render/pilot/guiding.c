@@ -17,7 +17,7 @@ static uint32_t number_cells(uint32_t *visits_to_cells) {
     return count;
 }
 
-bool pilot_lay_out_cells(Pilot *pilot, Error *error) {
+static bool lay_out_cells(Pilot *pilot, Error *error) {
     Device *device = pilot->device;
     const size_t size = GUIDE_KEY_COUNT * sizeof(uint32_t);
     uint32_t *keys = memory_allocate(size, 1, error);
@@ -49,6 +49,9 @@ bool pilot_gather(Pilot *pilot, uint32_t pixels, Error *error) {
 
 // Each round is guided by those before it, so its paths are less noisy and count for more.
 bool pilot_learn_guide(Pilot *pilot, Error *error) {
+    if (!lay_out_cells(pilot, error)) {
+        return false;
+    }
     const size_t cell_count = pilot->cell_count;
     LearntTable bins = {0};
     bool done = table_create(pilot->device, &pilot->learnt->steps, NULL,

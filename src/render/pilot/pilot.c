@@ -122,12 +122,9 @@ bool pilot_learn(const PilotRequest *request, Pass *pass, Learnt *learnt, Error 
         done = done && pilot_probe(&pilot, error);
         const bool guides =
             may_guide && (request->guiding == USE_ON || pilot.probe.noise > NOISE_WORTH_GUIDING);
-        double knob(const char *name, double fallback);
-        const bool rr = may_guide && knob("RR", 0);
-        done = done && (!(guides || rr) || pilot_lay_out_cells(&pilot, error)) &&
-               (!guides || pilot_learn_guide(&pilot, error)) &&
+        done = done && (!guides || pilot_learn_guide(&pilot, error)) &&
                (!may_light || pilot_learn_light_paths(&pilot, error)) &&
-               (!rr || pilot_learn_roulette(&pilot, error));
+               (!guides || pilot_learn_roulette(&pilot, error));
     }
     if (pilot.was_stopped) {
         learnt_release(pilot.device, learnt);

@@ -1,19 +1,25 @@
-// Learning how many paths should go on from each cell: Rath et al. 2022, "EARS: Efficiency-Aware Russian
-// Roulette and Splitting". That goes as the root of what follows there squared over its cost, beside the same
-// for the frame.
+// Learning which paths are worth going on from each cell: Rath et al. 2022, "EARS: Efficiency-Aware Russian
+// Roulette and Splitting". A path's chance goes as the root of what follows there squared over its cost,
+// beside the same for the frame.
 #include "render/pilot/survey.h"
-#include <stdio.h>
 
-double knob(const char *name, double fallback) {
-    const char *t = getenv(name);
-    return t ? atof(t) : fallback;
-}
+enum {
+    PILOT_PIXELS_PER_GATHERED_PIXEL = 4,
+    FEWEST_BOUNCES = 64, // a cell with fewer keeps the usual roulette
+};
 
+// Of the probe's variance, what stratification leaves at a render's count of samples.
+static const double LASTING_SHARE = 0.5;
+
+static const float WIDEST_WEIGHT = 1e3F;
+
+// The error is relative, so a path matters more where the frame is dark.
 static bool weigh_tiles(Pilot *pilot, const Brightness *brightness, Error *error) {
     const View *view = pilot->request->view;
     float weights[TILE_COUNT];
     for (int tile = 0; tile < TILE_COUNT; tile++) {
-        weights[tile] = clamp(pilot->probe.brightness / brightness->levels[tile], 1e-3F, 1e3F);
+        weights[tile] =
+            clamp(pilot->probe.brightness / brightness->levels[tile], 1 / WIDEST_WEIGHT, WIDEST_WEIGHT);
     }
     if (!table_create(pilot->device, &pilot->learnt->tile_weights, weights, sizeof weights, error)) {
         return false;
@@ -24,40 +30,52 @@ static bool weigh_tiles(Pilot *pilot, const Brightness *brightness, Error *error
     return true;
 }
 
-bool pilot_learn_roulette(Pilot *pilot, Error *error) {
+static bool gather_moments(Pilot *pilot, GuideMoments *moments, Error *error) {
     Device *device = pilot->device;
-    const View *view = pilot->request->view;
-    const Brightness brightness = survey_brightness(&pilot->probe, view);
-    const size_t count = pilot->cell_count + 1;
-    GuideMoments *moments = calloc(count, sizeof *moments);
-    float *keenness = calloc(count, sizeof *keenness);
-    SampleSlot *slots = calloc((size_t)pilot->probe.pixel_count * PILOT_SAMPLES, sizeof *slots);
-    LearntTable table = {0};
-    table_create(device, &table, NULL, count * sizeof *moments, error);
-    pilot->step.moments = table.memory;
-    pilot->step.most_light = knob("MOST", 256);
-    for (int round = 0; round < knob("ROUNDS", 2); round++) {
-        pilot->pass.guide.log = NULL;
-        pilot_repeat_probe(pilot, slots, error);
-        const Yield yield = survey_yield(&pilot->probe, view, &brightness, slots);
-        const double factor = knob("K", 1) * sqrt((1 + yield.rays) / yield.variance);
-        pilot_gather(pilot, pilot->pixel_count / knob("PART", 4), error);
-        device->functions->download(device, moments, table.memory, table.size, error);
-        for (size_t cell = 0; cell < count; cell++) {
-            const GuideMoments *own = &moments[cell];
-            keenness[cell] =
-                own->count < 64
-                    ? 0
-                    : (float)(factor * sqrt((double)own->squares * GUIDE_SQUARE_UNIT / (double)own->rays) +
-                              1e-10);
-        }
-        table_create(device, &pilot->learnt->keenness, keenness, count * sizeof *keenness, error);
-        pilot->pass.guide.keenness = pilot->learnt->keenness.memory;
-        weigh_tiles(pilot, &brightness, error);
-        if (knob("V", 0))
-            fprintf(stderr, "cells %zu variance %.3f rays %.2f\n", count, yield.variance, yield.rays);
+    LearntTable sums = {0};
+    bool done = table_create(device, &sums, NULL, pilot->cell_count * sizeof *moments, error);
+    pilot->step.moments = sums.memory;
+    done = done && pilot_gather(pilot, pilot->pixel_count / PILOT_PIXELS_PER_GATHERED_PIXEL, error) &&
+           device->functions->download(device, moments, sums.memory, sums.size, error);
+    pilot->step.moments = NULL;
+    table_release(device, &sums);
+    return done;
+}
+
+// 0 means that nothing is known, so a cell where no light was seen gets the least that is more.
+static float keenness_of(const GuideMoments *cell, Yield frame) {
+    if (cell->count < FEWEST_BOUNCES) {
+        return 0;
     }
-    pilot->pass.guide.demand_for_a_branch = knob("SPLIT", 0);
-    table_release(device, &table);
-    return true;
+    const double squares_per_ray = (double)cell->squares * GUIDE_SQUARE_UNIT / (double)cell->rays;
+    const double variance_per_ray = LASTING_SHARE * frame.variance / (PATH_START_COST + frame.rays);
+    return (float)fmin(fmax(sqrt(squares_per_ray / variance_per_ray), 1e-10), 1e10);
+}
+
+static bool learn_keenness(Pilot *pilot, Yield frame, Error *error) {
+    GuideMoments *moments = memory_allocate(pilot->cell_count, sizeof *moments, error);
+    float *keenness = moments ? memory_allocate(pilot->cell_count, sizeof *keenness, error) : NULL;
+    bool done = keenness && gather_moments(pilot, moments, error);
+    for (uint32_t cell = 0; done && cell < pilot->cell_count; cell++) {
+        keenness[cell] = keenness_of(&moments[cell], frame);
+    }
+    done = done && table_create(pilot->device, &pilot->learnt->keenness, keenness,
+                                pilot->cell_count * sizeof *keenness, error);
+    pilot->pass.guide.keenness = pilot->learnt->keenness.memory;
+    free(keenness);
+    free(moments);
+    return done;
+}
+
+// Roulette makes its survivors brighter, and so decides how much of them a clamp takes away.
+bool pilot_learn_roulette(Pilot *pilot, Error *error) {
+    const View *view = pilot->request->view;
+    if (pilot->cell_count == 0 || view->sample_ceiling > 0) {
+        return true;
+    }
+    const Brightness brightness = survey_brightness(&pilot->probe, view);
+    Yield frame;
+    return survey_again(pilot, &brightness, &frame, error) &&
+           (frame.variance == 0 ||
+            (learn_keenness(pilot, frame, error) && weigh_tiles(pilot, &brightness, error)));
 }

@@ -31,8 +31,7 @@ typedef struct {
     uint32_t pass_capacity; // in pixels
     PassItem *host_items;
     GuideBounce *log;
-    LearntTable buffers;               // a pass's slots, log and items
-    double light_variance, light_work; // of the light paths that go with one camera path
+    LearntTable buffers; // a pass's slots, log and items
     bool was_stopped;
 } Pilot;
 
@@ -58,14 +57,15 @@ bool pilot_run_guide_step(Pilot *pilot, GuideStepKind kind, uint32_t count, Erro
 bool pilot_repeat_probe(Pilot *pilot, SampleSlot *slots, Error *error);
 
 bool pilot_probe(Pilot *pilot, Error *error);
-bool pilot_lay_out_cells(Pilot *pilot, Error *error);
 
 // Traces this many more pixels, and adds their bounces to the bins and moments that the pilot's step has.
 bool pilot_gather(Pilot *pilot, uint32_t pixels, Error *error);
 
-bool pilot_learn_roulette(Pilot *pilot, Error *error);
 bool pilot_learn_guide(Pilot *pilot, Error *error);
 bool pilot_learn_light_paths(Pilot *pilot, Error *error);
+
+// For the cells of a guide.
+bool pilot_learn_roulette(Pilot *pilot, Error *error);
 
 // In the scene's units, below which a pixel's error counts as absolute and not as relative.
 static inline double view_dark_level(const View *view) {

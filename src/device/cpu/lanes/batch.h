@@ -30,8 +30,7 @@ typedef struct {
     SampleAddress samples[BATCH_SIZE + 1];
     Hit hits[BATCH_SIZE + 1];
     Walk walks[BATCH_SIZE + 1];
-    Fork forks[BATCH_SIZE + 1];
-    Pass pass; // with those two
+    Pass pass; // with those walks
     PathList living, vacant, shadowed;
     Supply supply;
     CpuLaunch *launch;
@@ -130,13 +129,9 @@ LANE_STEP void load_bounces(Batch *restrict batch, const PathList *restrict list
             load_paths(batch, group, &paths.items);
             LANES_LOAD(BOUNCE_LANES(group, hit), batch->hits, &paths.items);
         }
-        const Lanes lineages =
-            pass.forks ? LANES_LOAD_WORD(batch->forks, lineage, &paths.items) : paths.items;
         *BOUNCE_LANES(group, place) = paths.items;
         EACH_LANE (lane) {
             const Bounce bounce = BOUNCE_IN(group, lane);
-            BOUNCE_LANES(group, lineage)->of[lane] =
-                lineages.of[lane] & (!are_new && path_has_fork(&bounce.path) ? UINT32_MAX : 0);
             const Step step =
                 are_new ? first_step : step_after_trace(&pass, &bounce.path, bounce.hit.primitive);
             group->steps.of[lane] = lane < paths.count ? step : STEP_DONE;
@@ -343,7 +338,6 @@ static void fill_slots(CpuLaunch *launch) {
     Batch batch = {
         .round = {.scene = &launch->scene, .pass = &batch.pass}, .pass = *launch->pass, .launch = launch};
     batch.pass.walks = batch.walks;
-    batch.pass.forks = pass_splits(launch->pass) ? batch.forks : NULL;
     for (uint32_t path = 0; path < BATCH_SIZE; path++) {
         list_push(&batch.vacant, path);
     }

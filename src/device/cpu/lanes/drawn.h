@@ -39,7 +39,6 @@ LANE_STEP void draw_from_user(Round *restrict round, Step step) {
     const SceneTables scene = *round->scene;
     Pass pass = *round->pass;
     pass.sampler.kind = SAMPLER_EVEN;
-    pass.forks = NULL;
     Questions questions;
     const size_t count = list_questions(round, step, &questions);
     const evr_detail_lanes lanes = {

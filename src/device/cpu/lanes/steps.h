@@ -8,14 +8,11 @@
 #include "device/cpu/lanes/images.h"
 #include "device/cpu/lanes/lights.h"
 
-// The last three are constants. Copies of the tables and the pass tell the compiler that no lane changes
-// them.
-LANE_STEP void draw_from(Round *restrict round, Step step, uint32_t kind, bool splits) {
+// The last two are constants. Copies of the tables and the pass tell the compiler that no lane changes them.
+LANE_STEP void draw_from(Round *restrict round, Step step, uint32_t kind) {
     const SceneTables scene = *round->scene;
     Pass pass = *round->pass;
     pass.sampler.kind = kind;
-    pass.forks = splits ? pass.forks : NULL;
-    ASSUME(!splits || pass.forks);
     EACH_WAITING (group, round, step) {
         EACH_LANE (lane) {
             Bounce bounce = BOUNCE_IN(group, lane);
@@ -33,7 +30,7 @@ LANE_STEP void draw_from_any(Round *restrict round, Step step) {
     UNROLLED
     for (size_t index = 0; index < COUNT_OF(kinds); index++) {
         if (round->pass->sampler.kind == kinds[index]) {
-            draw_from(round, step, kinds[index], false);
+            draw_from(round, step, kinds[index]);
         }
     }
     if (round->pass->sampler.kind == SAMPLER_DRAWN) {
@@ -46,11 +43,7 @@ LANE_STAGE void aim_in_lanes(Round *restrict round) {
 }
 
 LANE_STAGE void draw_in_lanes(Round *restrict round) {
-    if (round->pass->forks) {
-        draw_from(round, STEP_DRAW, SAMPLER_EVEN, true);
-    } else {
-        draw_from_any(round, STEP_DRAW);
-    }
+    draw_from_any(round, STEP_DRAW);
 }
 
 LANE_STAGE void camera_in_lanes(Round *restrict round) {
