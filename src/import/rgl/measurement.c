@@ -99,6 +99,18 @@ static bool read_table(Reader *reader, const char *name, uint32_t leading_count,
            add_tensor(reader, &tensor, &table->first);
 }
 
+// Negative entries count as 0, or the material would give negative light.
+static bool read_normals(Reader *reader, MeasuredTable *table) {
+    if (!read_table(reader, "ndf", 0, table)) {
+        return false;
+    }
+    float *values = reader->scene->material_values.items + table->first;
+    for (size_t index = 0; index < (size_t)table->rows * table->columns; index++) {
+        values[index] = maximum(values[index], 0);
+    }
+    return true;
+}
+
 // By trapezoids, for values that lie `stride` apart.
 static void integrate(const float *values, size_t stride, size_t count, float *integrals) {
     double sum = 0;
@@ -191,7 +203,7 @@ bool measurement_add(Scene *scene, const Bytes *file, const char *path, Error *e
     const bool is_read = read_axis(&reader, "phi_i", &tables->azimuths) &&
                          read_axis(&reader, "theta_i", &tables->elevations) &&
                          read_axis(&reader, "wavelengths", &tables->wavelengths) && check_azimuths(&reader) &&
-                         read_table(&reader, "ndf", 0, &tables->normals) &&
+                         read_normals(&reader, &tables->normals) &&
                          read_table(&reader, "sigma", 0, &tables->projected_areas) &&
                          read_distribution(&reader, "vndf", &tables->visible_normals) &&
                          read_distribution(&reader, "luminance", &tables->luminances) &&
