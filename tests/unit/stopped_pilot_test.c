@@ -53,50 +53,56 @@ static void a_pilot_that_is_stopped_leaves_nothing(void **state) {
     renderer_close(&renderer);
 }
 
-static const DeviceFunctions *usual_functions;
-static struct { uintptr_t start, end; } newest_block;
-static size_t largest_upload;
+// The sizes of one pilot's arrays, which the next pilot's must repeat.
+static struct {
+    const DeviceFunctions *usual;
+    size_t sizes[16];
+    size_t count;
+} arrays;
 
-static void *allocate_and_note(Device *device, size_t size, Error *error) {
-    void *memory = usual_functions->allocate(device, size, error);
-    newest_block.start = (uintptr_t)memory;
-    newest_block.end = newest_block.start + size;
-    return memory;
+// It fails before an array that is too small can be overrun.
+static void *allocate_as_before(Device *device, size_t size, Error *error) {
+    assert_true(arrays.count < COUNT_OF(arrays.sizes));
+    size_t *before = &arrays.sizes[arrays.count++];
+    *before = *before ? *before : size;
+    assert_int_equal(size, *before);
+    return arrays.usual->allocate(device, size, error);
 }
 
-static bool upload_within_block(Device *device, void *to, const void *from, size_t size, Error *error) {
-    const bool is_in_newest = (uintptr_t)to >= newest_block.start && (uintptr_t)to < newest_block.end;
-    assert_true(!is_in_newest || (uintptr_t)to + size <= newest_block.end);
-    largest_upload = is_in_newest && size > largest_upload ? size : largest_upload;
-    return usual_functions->upload(device, to, from, size, error);
+static void stop_at_the_probe(Renderer *renderer, const View *view) {
+    int passes_left = 0;
+    const PilotRequest request = {.device = renderer->device,
+                                  .scene = &renderer->compiled,
+                                  .view = view,
+                                  .guiding = USE_ON,
+                                  .goes_on = allow_some_passes,
+                                  .context = &passes_left};
+    Pass pass = {.camera = compile_camera(view), .max_depth = view->max_depth, .camera_medium = NONE};
+    Learnt learnt = {0};
+    Error error = {0};
+    assert_succeeds(pilot_learn(&request, &pass, &learnt, &error), error);
+    assert_true(learnt.was_discarded);
 }
 
-// The probe is traced in one pass, however small the device likes them. The pilot is stopped after it.
+// The probe is traced in one pass, however small the device likes them.
 static void the_probe_of_a_large_frame_has_room_on_a_device_with_small_passes(void **state) {
     (void)state;
     Renderer renderer;
     open_scene(&renderer, SCENE, DEVICE_CPU, 2);
-    usual_functions = renderer.device->functions;
-    DeviceFunctions functions = *usual_functions;
-    functions.allocate = allocate_and_note;
-    functions.upload = upload_within_block;
+    arrays.usual = renderer.device->functions;
+    DeviceFunctions functions = *arrays.usual;
+    functions.allocate = allocate_as_before;
     renderer.device->functions = &functions;
-    renderer.device->pass_slots = 1 << 14;
     View view = renderer.scene.view;
     view.width = 1920;
     view.height = 1080;
-    int passes_left = 1;
-    const PilotRequest request = {.device = renderer.device,
-                                  .scene = &renderer.compiled,
-                                  .view = &view,
-                                  .guiding = USE_ON,
-                                  .goes_on = allow_some_passes,
-                                  .context = &passes_left};
-    Pass pass = {.camera = compile_camera(&view), .max_depth = view.max_depth, .camera_medium = NONE};
-    Learnt learnt = {0};
-    Error error = {0};
-    assert_succeeds(pilot_learn(&request, &pass, &learnt, &error), error);
-    assert_true(learnt.was_discarded && largest_upload > 0);
+    const uint32_t pass_slots[] = {1 << 16, 1 << 12};
+    for (size_t index = 0; index < COUNT_OF(pass_slots); index++) {
+        arrays.count = 0;
+        renderer.device->pass_slots = pass_slots[index];
+        stop_at_the_probe(&renderer, &view);
+        assert_true(arrays.count > 0);
+    }
     renderer_close(&renderer);
 }
 
