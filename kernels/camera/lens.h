@@ -45,7 +45,7 @@ KERNEL LensRay lens_trace(const LensTables *lens, const LensSetting *setting, Ve
         } else {
             opening = minimum(setting->stop_radius, opening);
             ray.at_stop = make_vec2(ray.origin.x / opening, ray.origin.y / opening);
-            opening *= lens->aperture_width > 0 ? 1.5F : 1;
+            opening *= lens->aperture_width > 0 ? lens->aperture_reach : 1;
         }
         const float share = sqrtf(square(ray.origin.x) + square(ray.origin.y)) / opening;
         ray.tightness = ray.direction.z > 0 && share < INFINITY ? maximum(share, ray.tightness) : INFINITY;

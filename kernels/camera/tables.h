@@ -56,6 +56,7 @@ typedef struct {
     const float *aperture;       // factors on the weight, over the square around the stop, from the top
     uint32_t surface_count;
     uint32_t aperture_width, aperture_height; // 0 for a plain round stop
+    float aperture_reach;                     // the radius that holds its open part, over the stop's
 } LensTables;
 
 enum {

@@ -84,9 +84,10 @@ KERNEL Spectrum uplifted(const SpectrumTables *tables, Vec3 color, float size, B
                   largest / size);
 }
 
-// It stays within 1 if the colour does.
+// It stays within 1 if the colour does. A very dark colour takes a lighter one's curve, scaled down, because
+// its own would have a peak too narrow for the table.
 KERNEL Spectrum reflectance_spectrum(const SpectrumTables *tables, Vec3 color, Band band) {
-    return uplifted(tables, color, minimum(largest_component(color), 1), band);
+    return uplifted(tables, color, clamp(largest_component(color), 1 / 32.0F, 1), band);
 }
 
 // Of a light or a coefficient: in proportion to the colour, and at most twice its largest component.

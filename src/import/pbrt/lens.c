@@ -43,6 +43,19 @@ static const struct {
               {"star", star_shape},
               {0}};
 
+// Rays are aimed within it. A weight fades out over one texel, and ends just past the square's corners.
+static float open_radius(const float *weights, uint32_t width, uint32_t height) {
+    float radius = 0;
+    for (size_t row = 0; row < height; row++) {
+        for (size_t column = 0; column < width; column++) {
+            const float x = fabsf((float)(2 * column + 1) / (float)width - 1) + 2 / (float)width;
+            const float y = fabsf((float)(2 * row + 1) / (float)height - 1) + 2 / (float)height;
+            radius = weights[row * width + column] > 0 ? maximum(hypotf(x, y), radius) : radius;
+        }
+    }
+    return minimum(radius, 1.5F);
+}
+
 // Takes the weights over, and scales them to pass as much light as the round stop.
 static bool set_aperture(LensTables *lens, float *weights, uint32_t width, uint32_t height) {
     const size_t count = (size_t)width * height;
@@ -53,7 +66,8 @@ static bool set_aperture(LensTables *lens, float *weights, uint32_t width, uint3
     for (size_t index = 0; sum > 0 && index < count; index++) {
         weights[index] = (float)(weights[index] * M_PI / 4 * (double)count / sum);
     }
-    *lens = (LensTables){lens->surfaces, weights, lens->surface_count, width, height};
+    const float reach = open_radius(weights, width, height);
+    *lens = (LensTables){lens->surfaces, weights, lens->surface_count, width, height, reach};
     return sum > 0;
 }
 
