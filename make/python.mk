@@ -7,8 +7,7 @@ PYTHON_PACKAGE := $(BUILD)/python/evenray
 WHEEL_TOOLS ?= $(BUILD)/wheel-tools
 # Each card adds minutes and megabytes. Code also runs on later cards of its generation, and the others compile the PTX.
 WHEEL_CARDS = $(filter 75 80 90 120,$(KNOWN_CARDS))
-WHEEL_FOR_CARDS = BUILD=$(BUILD)/for-wheel CUDA_ARCH="$(WHEEL_CARDS)" \
-	NVCCFLAGS="$(NVCCFLAGS) -gencode=arch=compute_75,code=compute_75"
+WHEEL_FOR_CARDS = BUILD=$(BUILD)/for-wheel CUDA_ARCH="$(WHEEL_CARDS)" CUDA_PTX=yes
 WHEEL_FOLDER ?= $(BUILD)/wheel
 
 .PHONY: python-package wheel wheel-as-built

@@ -17,6 +17,8 @@ NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard $(CUDA_HOME)/bin/nvcc /u
 CUDA ?= $(if $(NVCC),yes,no)
 # Compute capabilities, such as "86 90", or "all" for every card from sm_75 on. The default is this machine's card.
 CUDA_ARCH ?= $(sort $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | grep -E '^[0-9.]+$$' | tr -d .))
+# yes also keeps PTX, which the driver can compile for any card from sm_75 on.
+CUDA_PTX ?= $(if $(filter-out all,$(CUDA_ARCH)),no,yes)
 
 PACKAGES := OpenEXR jansson zlib libdeflate nettle
 WARNINGS := -Wall -Wextra $(if $(filter yes,$(WERROR)),-Werror)
@@ -54,7 +56,7 @@ else
 CUDA_CARDS := $(filter $(KNOWN_CARDS) $(KNOWN_CARDS:=a) $(KNOWN_CARDS:=f),$(or $(CUDA_ARCH),90))
 UNKNOWN_CARDS := $(filter-out $(CUDA_CARDS),$(CUDA_ARCH))
 endif
-PTX_CARDS := $(sort $(foreach card,$(UNKNOWN_CARDS),$(call nearest_card,$(card))) $(if $(filter-out all,$(CUDA_ARCH)),,75))
+PTX_CARDS := $(sort $(foreach card,$(UNKNOWN_CARDS),$(call nearest_card,$(card))) $(if $(filter yes,$(CUDA_PTX)),75))
 $(foreach card,$(UNKNOWN_CARDS),$(warning $(NVCC) cannot build Evenray for sm_$(card), $(if $(call nearest_card,$(card)),so \
 	that card gets PTX,which is older than sm_$(firstword $(KNOWN_CARDS)); that machine renders on its CPU)))
 # Where the PTX of sm_75 is kept, each card's code is made from it, which spares the compiler's slower half.
