@@ -1,6 +1,6 @@
 # The kernels. A card's tracing and shading, and their emulation, are compiled under each mask of kernels/platform.h.
 
-masks_named = $(shell sed -n 's/^.define $(1)(MASK)//p' kernels/platform.h | sed 's/MASK(\([A-Z]*\))/\1/g')
+masks_named = $(shell $(CC) -dM -E kernels/platform.h | sed -n 's/^.define $(1)(MASK)//p' | sed 's/MASK(\([A-Z]*\))/\1/g')
 MASKED_STAGES := $(addprefix trace_,$(call masks_named,TRACING_MASKS)) $(addprefix shade_,$(call masks_named,SHADING_MASKS) $(call masks_named,SHORTCUT_MASKS)) \
 	$(addprefix relay_,$(call masks_named,RELAYING_MASKS))
 # Relaying is shading, for paths from the lights.
@@ -11,10 +11,11 @@ EMULATED_VARIANTS := $(MASKED_STAGES:%=$(BUILD)/objects/variants/emulated_%.o)
 LIBRARY_OBJECTS := $(filter-out $(call objects_of,src/device/emulated/trace.c src/device/emulated/shade.c),$(LIBRARY_OBJECTS))
 LIBRARY_OBJECTS += $(EMULATED_VARIANTS)
 
+# The emulation serves tests, so its shaders may run slower and compile sooner.
 .SECONDEXPANSION:
 $(EMULATED_VARIANTS): $(BUILD)/objects/variants/emulated_%.o: src/device/emulated/$$(call stage_of,$$*).c $(SETTINGS_STAMP)
 	@mkdir -p $(@D)
-	$(COMPILE_C) $(call mask_flags,emulated,$*) -c -o $@ $<
+	$(COMPILE_C) $(if $(filter trace_%,$*),,-O1) $(call mask_flags,emulated,$*) -c -o $@ $<
 
 # Packing a Vec3 into a vector register only stalls the loads that follow.
 CPU_KERNEL_FLAGS := -ffp-contract=fast -fno-tree-slp-vectorize
@@ -53,6 +54,9 @@ LIBRARY_OBJECTS += $(CUDA_VARIANTS) $(call objects_of,src/device/cuda/stages.cu 
 QUICK_ARITHMETIC := -use_fast_math -DEVR_NATIVE_DIVISION
 
 $(call objects_of,src/device/cuda/stages.cu): private COMPILE_CUDA += $(QUICK_ARITHMETIC)
+
+$(filter-out $(BUILD)/objects/variants/cuda_trace_%,$(CUDA_VARIANTS)): private SHARES_PTX := yes
+$(call objects_of,src/device/cuda/film.cu src/device/cuda/stages.cu): private SHARES_PTX := yes
 
 $(CUDA_VARIANTS): $(BUILD)/objects/variants/cuda_%.o: src/device/cuda/$$(call stage_of,$$*).cu $(SETTINGS_STAMP)
 	@mkdir -p $(@D)

@@ -59,10 +59,11 @@ endif
 PTX_CARDS := $(sort $(foreach card,$(UNKNOWN_CARDS),$(call nearest_card,$(card))) $(if $(filter yes,$(CUDA_PTX)),75))
 $(foreach card,$(UNKNOWN_CARDS),$(warning $(NVCC) cannot build Evenray for sm_$(card), $(if $(call nearest_card,$(card)),so \
 	that card gets PTX,which is older than sm_$(firstword $(KNOWN_CARDS)); that machine renders on its CPU)))
-# Where the PTX of sm_75 is kept, each card's code is made from it, which spares the compiler's slower half.
-ptx_for = $(if $(filter 75,$(PTX_CARDS)),$(if $(filter 70 72 %a %f,$1),$1,75),$1)
-CUDA_TARGETS := $(foreach card,$(CUDA_CARDS),-gencode=arch=compute_$(call ptx_for,$(card)),code=sm_$(card))
-CUDA_TARGETS += $(foreach card,$(PTX_CARDS),-gencode=arch=compute_$(card),code=compute_$(card))
+# Code that has no use for newer instructions is made from the PTX of sm_75, if that is kept anyway: SHARES_PTX=yes spares
+# the compiler's slower half.
+ptx_for = $(if $(and $(SHARES_PTX),$(filter 75,$(PTX_CARDS)),$(filter-out 70 72 %a %f,$1)),75,$1)
+CUDA_TARGETS = $(foreach card,$(CUDA_CARDS),-gencode=arch=compute_$(call ptx_for,$(card)),code=sm_$(card)) \
+	$(foreach card,$(PTX_CARDS),-gencode=arch=compute_$(card),code=compute_$(card))
 ifeq ($(strip $(CUDA_TARGETS)),)
 override CUDA := no
 endif

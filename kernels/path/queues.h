@@ -54,11 +54,13 @@ typedef struct {
 
 // The first whose mask covers the features.
 KERNEL Shader shader_for(uint32_t features) {
-    uint32_t shader = 0;
-#define COUNT_IF_LACKING(NAME) shader += (features & ~(uint32_t)MASK_##NAME) != 0;
-    SHADING_MASKS(COUNT_IF_LACKING)
-#undef COUNT_IF_LACKING
-    return (Shader)shader;
+#define TAKE_IF_COVERING(NAME)                      \
+    if ((features & ~(uint32_t)MASK_##NAME) == 0) { \
+        return SHADER_##NAME;                       \
+    }
+    SHADING_MASKS(TAKE_IF_COVERING)
+#undef TAKE_IF_COVERING
+    return SHADER_GENERIC;
 }
 
 // The quads from `short_count` on keep their values where the pass does not move them.

@@ -66,9 +66,11 @@ KERNEL void shadow_admit(const Pass *pass, const Shadow *shadow) {
     slot_add(pass->slots, shadow->slot, shadow->radiance);
 }
 
-KERNEL void shadow_splat(const SceneTables *scene, const Pass *pass, const Shadow *shadow) {
+KERNEL void shadow_splat(const SceneTables *scene, const Pass *pass, const Shadow *shadow,
+                         Channels channels) {
     splat_land(pass, shadow->slot, &shadow->ray,
-               spectrum_color(&scene->spectra, shadow->radiance, slot_band(scene, pass, shadow->slot)));
+               spectrum_color(&scene->spectra, shadow->radiance, slot_band(scene, pass, shadow->slot)),
+               channels);
 }
 
 #endif

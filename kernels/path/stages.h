@@ -37,7 +37,8 @@ KERNEL uint32_t stage_size(const Launch *launch) {
     if (launch->list == LIST_OF_SLOTS) {
         return launch->pass.item_count * launch->pass.samples_per_item;
     }
-    return launch->list == NONE ? counts->paths : counts->listed[launch->list];
+    const uint32_t turns = launch->list == LIST_SPLATS ? 3 : 1;
+    return launch->list == NONE ? counts->paths : turns * counts->listed[launch->list];
 }
 
 // The place in its queue of the stage's entry with this number.
@@ -153,13 +154,16 @@ KERNEL void stage_follow_shadow(const Launch *launch, uint32_t number) {
     if (step == SHADOW_ADMIT) {
         shadow_admit(&launch->pass, &shadow);
     } else if (step == SHADOW_SPLAT) {
-        shadow_splat(&launch->scene, &launch->pass, &shadow);
+        shadow_splat(&launch->scene, &launch->pass, &shadow, all_channels());
     }
 }
 
+// For each channel of each splat. Neighbouring lanes then add to neighbouring words, which a card does at
+// once.
 KERNEL void stage_splat(const Launch *launch, uint32_t number) {
-    const Shadow shadow = queue_get_shadow(&launch->wave, stage_entry(launch, number));
-    shadow_splat(&launch->scene, &launch->pass, &shadow);
+    const Shadow shadow = queue_get_shadow(&launch->wave, stage_entry(launch, number / 3));
+    const Channels one = {number % 3, number % 3 + 1};
+    shadow_splat(&launch->scene, &launch->pass, &shadow, one);
 }
 
 // For each slot of a spectral pass, once all its paths have ended.

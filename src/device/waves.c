@@ -39,8 +39,8 @@ static Stage shading_stage(const Schedule *schedule, Shader shader) {
         const Stage unless_plain = shader <= SHADER_LAMPS ? STAGE_RELAY_LAMPS : STAGE_RELAY_GENERIC;
         return shader == SHADER_PLAIN ? STAGE_RELAY_PLAIN : unless_plain;
     }
-    const bool is_plain_but_spectral = schedule->launch.scene.shared_features == MASK_SPECTRAL &&
-                                       schedule->waves->shaders == 1U << SHADER_PLAIN;
+    const bool is_plain_but_spectral =
+        schedule->launch.scene.shared_features == MASK_SPECTRAL && schedule->waves->mesh_features == 0;
     return is_plain_but_spectral ? STAGE_SHADE_SPECTRAL : STAGE_SHADE_PLAIN + shader;
 }
 
@@ -328,9 +328,13 @@ static bool warm_up(Waves *waves, Error *error) {
 bool waves_load_scene(Waves *waves, const CompiledScene *compiled, const SceneTables *tables, Error *error) {
     waves->scene = *tables;
     waves->device->watchdog.pace = LEAST_WAVE_PATHS;
-    waves->shaders = tables->features & FEATURE_MEDIA ? 1U << shader_for(FEATURE_MEDIA) : 0;
+    const uint32_t shared = tables->shared_features;
+    waves->shaders = tables->features & FEATURE_MEDIA ? 1U << shader_for(FEATURE_MEDIA | shared) : 0;
+    waves->mesh_features = tables->features & FEATURE_MEDIA;
     for (size_t mesh = 0; mesh < compiled->scene->meshes.count; mesh++) {
-        waves->shaders |= 1U << shader_for(compiled->tables.geometry.routes[mesh].features);
+        const uint32_t features = compiled->tables.geometry.routes[mesh].features;
+        waves->shaders |= 1U << shader_for(features | shared);
+        waves->mesh_features |= features;
     }
     return warm_up(waves, error);
 }

@@ -44,8 +44,9 @@ typedef struct Waves {
     uint32_t capacity;     // paths in a wave, if there is memory for them
     uint32_t blind_rounds; // that the host starts before it looks whether any path is left
 
-    SceneTables scene; // its pointers are to the device's memory
-    uint32_t shaders;  // a bit for each that some mesh needs
+    SceneTables scene;      // its pointers are to the device's memory
+    uint32_t shaders;       // a bit for each that some mesh needs
+    uint32_t mesh_features; // that some hit needs, beside the shared ones
     unsigned char *memory;
     size_t memory_size;
 } Waves;

@@ -5,7 +5,7 @@
 enum {
     MOST_STRETCHES = 32,
     MOST_PIECES = 16,
-    PIECE_BUDGET = 3 << 21, // for the whole scene, unless it has more segments
+    PIECE_BUDGET = 1 << 23, // for the whole scene, unless it has more segments
 };
 
 static const float STRETCHES_PER_RADIAN = 6;

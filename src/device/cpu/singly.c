@@ -61,7 +61,7 @@ FLAT void shadows_splat_singly(const SceneTables *scene, const Pass *pass, const
         prefetch_splat(pass, &shadows[chosen[entry]]);
     }
     for (uint32_t entry = 0; entry < count; entry++) {
-        shadow_splat(scene, pass, &shadows[chosen[entry]]);
+        shadow_splat(scene, pass, &shadows[chosen[entry]], all_channels());
     }
 }
 

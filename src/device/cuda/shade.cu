@@ -4,7 +4,7 @@
 // Beyond the plain kernel, what a hit runs outgrows a multiprocessor's cache of instructions. So the blocks
 // grow with the kernel, and a block's warps set out together and share each fetch. The sizes cap the kernel's
 // registers.
-constexpr bool IS_LONG = KERNEL_FEATURES != MASK_PLAIN;
+constexpr bool IS_LONG = HAS(MASK_COMMON);
 constexpr uint32_t THREADS = !IS_LONG ? BLOCK_SIZE : !HAS(FEATURE_INSTANCES) ? 256 : 512;
 constexpr uint32_t BLOCKS = IS_LONG ? 512 / THREADS : 5;
 
