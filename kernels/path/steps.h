@@ -121,9 +121,6 @@ KERNEL Step step_camera(const SceneTables *scene, const Pass *pass, Bounce *boun
                       : camera_ray(camera, sample.x, sample.y, draws.first, draws.second, bounce->path.time);
     Path *path = &bounce->path;
     *path = path_from_camera(pass, path->slot, view);
-    if (HAS(FEATURE_GUIDING) && pass->guide.tile_weights && !pass_only_looks(pass)) {
-        path_set_roulette_scale(path, guide_tile_weight(&pass->guide, sample.x, sample.y));
-    }
     if (has_lens_file) { // how dim the lens is says nothing of how much the path matters
         path_set_roulette_scale(path,
                                 minimum(path_roulette_scale(path) / fabsf(view.weight), ALWAYS_MATTERS));
@@ -144,6 +141,11 @@ KERNEL Step step_open(const SceneTables *scene, const Pass *pass, Bounce *bounce
     if (pass->purpose == PASS_GATHERS_LIGHT) {
         const SampleSlot empty = {{0, 0, 0}, 0};
         pass->slots[slot] = empty;
+    }
+    if (HAS(FEATURE_GUIDING) && pass->guide.tile_weights && !pass_only_looks(pass)) {
+        const float weight = guide_tile_weight(&pass->guide, bounce->sample.x, bounce->sample.y);
+        path_set_roulette_scale(&bounce->path,
+                                minimum(weight * path_roulette_scale(&bounce->path), ALWAYS_MATTERS));
     }
     if (pass->sights) {
         const Sight nothing = {{0, 0, 0}, bounce->path.throughput.x, {0, 0, 0}, 0};

@@ -95,9 +95,8 @@ static void layers_show_the_surface_and_its_colour(void **state) {
         settings.film.layers = LAYERS_OF_SIGHTS;
         RenderResult result;
         Error error;
-        assert_succeeds(render_choose_sampler(&renderer, NULL, 1, &settings, &error) &&
-                            render(&renderer, &settings, &result, &error),
-                        error);
+        assert_succeeds(render_choose_sampler(&renderer, NULL, 1, &settings, &error), error);
+        assert_succeeds(render(&renderer, &settings, &result, &error), error);
         const Image *layers = result.images.layers;
         const size_t middle = 4 * 8 + 4;
         assert_near(layers[LAYER_DEPTH].floats[middle], 3.01, 0.005);

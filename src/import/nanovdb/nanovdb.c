@@ -59,7 +59,9 @@ static bool take_header(const Bytes *file, size_t *place, SegmentHeader *header,
         memcmp(file->data + *place, "NanoVDB", strlen("NanoVDB")) != 0) {
         return FAIL_INPUT(error, "it is not a NanoVDB file; nanovdb_convert makes one from a .vdb");
     }
-    take(file, place, header, sizeof *header, error);
+    if (!take(file, place, header, sizeof *header, error)) {
+        return false;
+    }
     return header->version >> MAJOR_VERSION_SHIFT == MAJOR_VERSION ||
            FAIL_INPUT(error, "it has version %u of the format, and only %d is read; convert it again",
                       header->version >> MAJOR_VERSION_SHIFT, MAJOR_VERSION);

@@ -173,7 +173,8 @@ static bool write_equal_time(FILE *stream, const Race *race, const Sheet *sheet,
     fprintf(stream,
             "<h3>Pictures at equal time</h3>\n<p class='note'>Each has the samples that its sampler makes in "
             "%.3g seconds, "
-            "and its own error, with nothing subtracted.</p>\n<div class='grid'>\n",
+            "and its own error, with nothing subtracted. On a CPU, only some samplers draw in vector "
+            "lanes.</p>\n<div class='grid'>\n",
             race->picture_seconds);
     for (const SheetColumn *column = sheet->columns + 1; column < sheet->columns + sheet->column_count;
          column++) {

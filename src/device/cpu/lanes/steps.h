@@ -23,10 +23,10 @@ LANE_STEP void draw_from(Round *restrict round, Step step, uint32_t kind) {
     }
 }
 
-// The other samplers have loops of varying length.
+// The other samplers have loops of varying length, or tables.
 LANE_STEP void draw_from_any(Round *restrict round, Step step) {
-    const uint32_t kinds[] = {SAMPLER_EVEN, SAMPLER_BLUE_NOISE, SAMPLER_OWEN, SAMPLER_RANDOM,
-                              SAMPLER_BLUE_MASK};
+    const uint32_t kinds[] = {SAMPLER_EVEN,   SAMPLER_BLUE_NOISE, SAMPLER_OWEN,
+                              SAMPLER_RANDOM, SAMPLER_BLUE_MASK,  SAMPLER_ZSOBOL};
     UNROLLED
     for (size_t index = 0; index < COUNT_OF(kinds); index++) {
         if (round->pass->sampler.kind == kinds[index]) {
