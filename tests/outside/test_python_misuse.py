@@ -149,6 +149,9 @@ def footprint():
 
 
 def repeat(count):
+    # On one core TBB has no workers. Where they come too late for a small tree, TBB 2021 keeps 8 KB of its tasks.
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+
     def work():
         result = evenray.load(BOX, device="cpu", threads=2).render(resolution=(32, 32), spp=1, max_depth=0)
         built = evenray.Scene()
