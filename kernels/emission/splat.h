@@ -68,8 +68,8 @@ KERNEL void splat_spread(const Pass *pass, uint32_t group, Vec2 place, Vec3 unit
 // Tells a pilot how much noise the path's bin has made.
 KERNEL void splat_teach(const Pass *pass, SampleAddress sample, Vec2 place, Spectrum light) {
     const Splats *splats = &pass->splats;
-    const uint32_t tile = cell_at(place.y / (float)splats->height, GUIDE_TILE_SIDE) * GUIDE_TILE_SIDE +
-                          cell_at(place.x / (float)splats->width, GUIDE_TILE_SIDE);
+    const uint32_t tile = cell_at(place.y / (float)splats->height, SPLAT_TILE_SIDE) * SPLAT_TILE_SIDE +
+                          cell_at(place.x / (float)splats->width, SPLAT_TILE_SIDE);
     const float size = minimum(fabsf(luminance(light)) * splats->tile_weights[tile], splats->largest_size);
     const uint32_t bin =
         emission_choose_bin(&pass->rivalry.map, sample, emission_draws(pass, sample).first.x);

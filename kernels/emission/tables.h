@@ -67,6 +67,7 @@ typedef struct {
 } Rivalry;
 
 enum {
+    SPLAT_TILE_SIDE = 16, // a pilot knows the frame's brightness on a grid of this many tiles a side
     SPLAT_RAY_COUNTERS = 64,
     SPLAT_COUNTER_SPACING = 16, // so that each has a cache line
 };

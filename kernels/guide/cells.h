@@ -57,23 +57,4 @@ KERNEL uint32_t guide_cell(const Guide *guide, const Receiver *receiver) {
     return cell;
 }
 
-KERNEL float guide_keenness(const Guide *guide, uint32_t cell) {
-    const float keenness = guide->keenness[cell != GUIDE_NO_CELL ? (int32_t)cell : 0];
-    return cell != GUIDE_NO_CELL ? keenness : 0;
-}
-
-// Bilinear between the tiles' centres.
-KERNEL float guide_tile_weight(const Guide *guide, uint32_t x, uint32_t y) {
-    const float last = (GUIDE_TILE_SIDE - 1) * ALMOST_ONE;
-    const Vec2 place = make_vec2(clamp((float)(int32_t)x * guide->tiles_per_pixel.x - 0.5F, 0, last),
-                                 clamp((float)(int32_t)y * guide->tiles_per_pixel.y - 0.5F, 0, last));
-    const Vec2 below = make_vec2(floorf(place.x), floorf(place.y));
-    const int32_t tile = (int32_t)below.y * GUIDE_TILE_SIDE + (int32_t)below.x;
-    const float *weights = guide->tile_weights;
-    return blend(
-        blend(weights[tile], weights[tile + 1], place.x - below.x),
-        blend(weights[tile + GUIDE_TILE_SIDE], weights[tile + GUIDE_TILE_SIDE + 1], place.x - below.x),
-        place.y - below.y);
-}
-
 #endif

@@ -21,50 +21,30 @@ KERNEL uint32_t guide_bin(Vec2 point) {
     return cell_at(point.y, GUIDE_SIDE) * GUIDE_SIDE + cell_at(point.x, GUIDE_SIDE);
 }
 
-// The most that a path's light, and a bounce's reflected light, count for, in typical pixels. 2^26 such
-// squares fit in 64 bits.
-#define GUIDE_MOST_IN_MOMENTS 0x1p8F
-#define GUIDE_MOST_REFLECTED 0x1p11F
-
-KERNEL void guide_add_moments(GuideMoments *moments, float reflected, uint32_t rays) {
-    atomic_add_wide(&moments->count, 1);
-    atomic_add_wide(&moments->rays, rays);
-    if (reflected > 0) {
-        atomic_add_wide(&moments->squares,
-                        (uint64_t)(square(minimum(reflected, GUIDE_MOST_REFLECTED)) / GUIDE_SQUARE_UNIT));
-    }
-}
-
-KERNEL void guide_gather_bounce(const GuideStep *step, const GuideBounce *bounce, SampleSlot slot) {
+KERNEL void guide_gather_bounce(const GuideStep *step, const GuideBounce *bounce, float light_found) {
     const Receiver receiver = {bounce->position, bounce->normal};
     const GuideBox box = guide_box(&step->guide, &receiver);
     const uint32_t bin = guide_bin(equal_area_to_square(bounce->direction));
-    const float light = fabsf((luminance(slot.value) - bounce->light_before) * step->inverse_brightness);
+    const float light = fabsf(light_found * step->inverse_brightness);
     const uint64_t units = (uint64_t)(clamp(light, 0, GUIDE_MOST_LIGHT) * step->weight / GUIDE_BIN_UNIT);
     for (uint32_t level = 0; level < GUIDE_LEVELS; level++) {
         const uint32_t key = guide_key(box, level);
         if (step->kind == GUIDE_COUNT_VISITS) {
             atomic_add(&step->visits[key], 1);
-            continue;
-        }
-        const uint32_t cell = step->guide.cell_of_key[key];
-        if (cell != GUIDE_NO_CELL && step->bins && units > 0) {
-            atomic_add_wide(&step->bins[(size_t)cell * GUIDE_BINS + bin], units);
-        }
-        if (cell != GUIDE_NO_CELL && step->moments) {
-            guide_add_moments(&step->moments[cell], minimum(light, GUIDE_MOST_IN_MOMENTS) * bounce->gain,
-                              (uint32_t)maximum(slot.rays - (float)bounce->rays_before, 1));
+        } else if (units > 0 && step->guide.cell_of_key[key] != GUIDE_NO_CELL) {
+            atomic_add_wide(&step->bins[(size_t)step->guide.cell_of_key[key] * GUIDE_BINS + bin], units);
         }
     }
 }
 
 // Leaves the log empty for the next pass.
 KERNEL void guide_read_path(const GuideStep *step, uint32_t slot) {
+    const float light = luminance(step->slots[slot].value);
     GuideBounce *bounces = step->guide.log + (size_t)slot * GUIDE_LOGGED_BOUNCES;
     for (int depth = 0; depth < GUIDE_LOGGED_BOUNCES; depth++) {
         const GuideBounce bounce = bounces[depth];
         if (bounce.is_written) {
-            guide_gather_bounce(step, &bounce, step->slots[slot]);
+            guide_gather_bounce(step, &bounce, light - bounce.light_before);
             bounces[depth].is_written = false;
         }
     }

@@ -116,7 +116,6 @@ typedef struct {
     ALIGNED(16) Finish finish;
     ALIGNED(16) Receiver receiver;
     uint32_t guide_cell;
-    float keenness; // of that cell, or 0
     ALIGNED(16) Draws draws;
     ALIGNED(16) LightSample light;
     ALIGNED(16) Arrival arrival;

@@ -67,8 +67,8 @@ typedef enum {
 } Step;
 
 STATIC_CHECK(STEP_DONE < 64, "a set of steps has a bit for each");
-STATIC_CHECK((PART(receiver) >> offsetof(Bounce, keenness) / sizeof(Quad) & 1) != 0,
-             "the guide's cell and its keenness count as part of the receiver");
+STATIC_CHECK((PART(receiver) >> offsetof(Bounce, guide_cell) / sizeof(Quad) & 1) != 0,
+             "the guide's cell counts as part of the receiver");
 
 // Of boundaries between media, for one ray of a path.
 #define PATH_CROSSING_LIMIT 0xffffU
@@ -142,11 +142,6 @@ KERNEL Step step_open(const SceneTables *scene, const Pass *pass, Bounce *bounce
         const SampleSlot empty = {{0, 0, 0}, 0};
         pass->slots[slot] = empty;
     }
-    if (HAS(FEATURE_GUIDING) && pass->guide.tile_weights && !pass_only_looks(pass)) {
-        const float weight = guide_tile_weight(&pass->guide, bounce->sample.x, bounce->sample.y);
-        path_set_roulette_scale(&bounce->path,
-                                minimum(weight * path_roulette_scale(&bounce->path), ALWAYS_MATTERS));
-    }
     if (pass->sights) {
         const Sight nothing = {{0, 0, 0}, bounce->path.throughput.x, {0, 0, 0}, 0};
         pass->sights[slot] = nothing;
@@ -208,25 +203,12 @@ KERNEL Step step_onward(const Path *path) {
     return path_has(path, PATH_HAS_ENDED) ? STEP_END : unless_ended;
 }
 
-// The slot has yet to hear of some.
-KERNEL float rays_so_far(const Pass *pass, const Path *path) {
-    const uint32_t rays = (path->history & PATH_RAY_BITS) / PATH_ONE_RAY;
-    return (float)rays + (path_has(path, PATH_HAS_TALLIED) ? pass->slots[path->slot].rays : 0);
-}
-
 // Tells a pilot of the bounce that the ray comes from, and of the light gathered without it.
 KERNEL Step step_log(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
     Path *path = &bounce->path;
     const Vec3 light = spectrum_color(&scene->spectra, pass->slots[path->slot].value,
                                       sample_band(scene, pass, bounce->sample));
-    const float lambert = fabsf(dot(path->normal, path->direction)) * INVERSE_PI;
-    const GuideBounce entry = {path->origin,
-                               true,
-                               (uint16_t)minimum(rays_so_far(pass, path) - 1, 0xffff),
-                               path->normal,
-                               luminance(light),
-                               path->direction,
-                               lambert / (path->density * largest_component(absolute(path->throughput)))};
+    const GuideBounce entry = {path->origin, true, path->normal, luminance(light), path->direction};
     pass->guide.log[(size_t)path->slot * GUIDE_LOGGED_BOUNCES + path_depth(path) - 1] = entry;
     path->history &= ~(uint32_t)PATH_IS_GUIDABLE;
     return step_after_trace(pass, path, bounce->hit.primitive);
@@ -464,7 +446,6 @@ KERNEL Step take_receiver(const Pass *pass, Bounce *bounce) {
     bounce->receiver.position = surface_departure(&bounce->surface, outgoing);
     bounce->receiver.normal = finish_lit_normal(finish, &bounce->surface, outgoing);
     bounce->guide_cell = GUIDE_NO_CELL;
-    bounce->keenness = 0;
     return path_is_looking(&bounce->path) ? STEP_LOOK : step_after_look(pass, finish);
 }
 
@@ -529,7 +510,7 @@ KERNEL Step step_look(const SceneTables *scene, const Pass *pass, Bounce *bounce
     sight_note(&pass->sights[path->slot], path, &bounce->surface, bsdf.traits.albedo);
     if (!bsdf.traits.is_specular) {
         path->history &= ~(uint32_t)PATH_IS_LOOKING;
-    } else if (!pass_only_looks(pass) && roulette_survival(path, bsdf.traits.albedo, 0) < 1) {
+    } else if (!pass_only_looks(pass) && roulette_survival(path, bsdf.traits.albedo) < 1) {
         lose_sight(pass, path);
     }
     const bool is_needed = path_is_looking(path) || !pass_only_looks(pass);
@@ -539,11 +520,7 @@ KERNEL Step step_look(const SceneTables *scene, const Pass *pass, Bounce *bounce
 
 KERNEL Step step_guide(const SceneTables *scene, const Pass *pass, Bounce *bounce) {
     (void)scene;
-    const Guide *guide = &pass->guide;
-    const uint32_t cell = guide_cell(guide, &bounce->receiver);
-    const Flag is_known = guide->keenness != NULL && !pass_spreads_light(pass);
-    bounce->guide_cell = cell;
-    bounce->keenness = is_known ? guide_keenness(guide, cell) : 0;
+    bounce->guide_cell = guide_cell(&pass->guide, &bounce->receiver);
     return STEP_DRAW;
 }
 
@@ -717,7 +694,7 @@ KERNEL Step step_phase(const SceneTables *scene, const Pass *pass, Bounce *bounc
         cast_shadow(pass, bounce, bounce->receiver.position, make_bsdf_value(splat(phase), phase));
     }
     Vec2 sample = bounce->draws.second;
-    Flag goes_on = survives_roulette(path, splat(1), 0, &sample.x);
+    Flag goes_on = survives_roulette(path, splat(1), &sample.x);
     if (goes_on) {
         const Vec3 incoming = phase_sample(asymmetry, outgoing, sample);
         const BsdfSample next = {incoming, splat(1), phase_density(asymmetry, outgoing, incoming), 1, false};
@@ -761,8 +738,7 @@ KERNEL Step scatter_by(const SceneTables *scene, const Pass *pass, Bounce *bounc
     }
     const Path before = *path;
     Vec2 sample = bounce->draws.second;
-    Flag goes_on =
-        survives_roulette(path, bsdf.traits.albedo, guide_serves(&bsdf) ? bounce->keenness : 0, &sample.x);
+    Flag goes_on = survives_roulette(path, bsdf.traits.albedo, &sample.x);
     if (goes_on) {
         goes_on = path_leave_surface(scene, pass, bounce, &bsdf, &guide, sample);
     }
@@ -917,7 +893,8 @@ KERNEL Step step_end(const SceneTables *scene, const Pass *pass, Bounce *bounce)
     if (pass_spreads_light(pass)) {
         splats_count_rays(&pass->splats, path->slot, rays);
     } else if (!pass_only_looks(pass)) {
-        pass->slots[path->slot].rays = rays_so_far(pass, path);
+        SampleSlot *slot = &pass->slots[path->slot];
+        slot->rays = (float)rays + (path_has(path, PATH_HAS_TALLIED) ? slot->rays : 0);
     }
     return STEP_DONE;
 }

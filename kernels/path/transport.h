@@ -15,9 +15,6 @@
 // Paths whose throughput would fall below this play Russian roulette, and the survivors are raised to it.
 #define ROULETTE_THRESHOLD 0.3F
 
-// Whatever a pilot has learnt, this share of the paths that the threshold would spare go on.
-#define LEAST_LEARNT_SURVIVAL 0.1F
-
 // A roulette scale that spares a path.
 #define ALWAYS_MATTERS 1e30F
 
@@ -111,22 +108,14 @@ KERNEL void ray_pass_surface(Ray *ray, const Surface *surface, float distance) {
 }
 
 // Roulette comes before the direction is drawn, so it goes by what the throughput is expected to become.
-KERNEL float path_worth(const Path *path, Spectrum albedo) {
+KERNEL float roulette_survival(const Path *path, Spectrum albedo) {
     const Spectrum expected = multiply(absolute(path->throughput), maximum_each(albedo, splat(0.04F)));
-    return largest_component(expected) * path_roulette_scale(path);
+    const float worth = largest_component(expected) * path_roulette_scale(path) * (1 / ROULETTE_THRESHOLD);
+    return path_depth(path) == 0 ? 1 : minimum(worth, 1);
 }
 
-// `keenness` is what was learnt of the place, or 0.
-KERNEL float roulette_survival(const Path *path, Spectrum albedo, float keenness) {
-    const float worth = path_worth(path, albedo);
-    const float usual = minimum(worth * (1 / ROULETTE_THRESHOLD), 1);
-    const float learnt = clamp(worth * keenness, LEAST_LEARNT_SURVIVAL * usual, 1);
-    const float survival = HAS(FEATURE_GUIDING) && keenness > 0 ? learnt : usual;
-    return path_depth(path) == 0 ? 1 : survival;
-}
-
-KERNEL Flag survives_roulette(Path *path, Spectrum albedo, float keenness, float *sample) {
-    const float survival = roulette_survival(path, albedo, keenness);
+KERNEL Flag survives_roulette(Path *path, Spectrum albedo, float *sample) {
+    const float survival = roulette_survival(path, albedo);
     path->throughput = scaled(path->throughput, 1 / survival);
     return choose(survival, sample);
 }
@@ -162,11 +151,9 @@ KERNEL Flag path_leave_surface(const SceneTables *scene, const Pass *pass, Bounc
     if (pass_spreads_light(pass)) {
         next.weight = light_path_weight(&next);
     } else {
-        // A guided path's throughput is low because its direction is bright, which is no reason to end it,
-        // unless roulette knows where it is bright. Nor is the factor by which refraction scales radiance,
-        // which the way back out undoes.
-        const float scale =
-            path_roulette_scale(path) * (pass->guide.keenness ? 1 : favour) * square(next.relative_index);
+        // A guided path's throughput is low because its direction is bright, which is no reason to end it.
+        // Nor is the factor by which refraction scales radiance, which the way back out undoes.
+        const float scale = path_roulette_scale(path) * favour * square(next.relative_index);
         path_set_roulette_scale(path, minimum(scale, ALWAYS_MATTERS));
     }
     const Flag goes_on =

@@ -16,7 +16,7 @@ static const EstimatorRevision revisions[] = {
     {.changed_mean = true, .change = "the studio for models whose only light is a glowing label"},
     {.changed_mean = true,
      .change = "dispersion, spectra, hair, curves, subsurface, measured materials, lens files and NanoVDB"},
-    {.changed_mean = false, .change = "learnt roulette"},
+    {.changed_mean = false, .change = "where rays are aimed in a lens with a shaped aperture"},
 };
 
 EstimatorHistory estimator_history(void) {

@@ -17,56 +17,53 @@ static uint32_t number_cells(uint32_t *visits_to_cells) {
     return count;
 }
 
-static bool lay_out_cells(Pilot *pilot, Error *error) {
+static bool lay_out_cells(Pilot *pilot, uint32_t *cell_count, Error *error) {
     Device *device = pilot->device;
     const size_t size = GUIDE_KEY_COUNT * sizeof(uint32_t);
     uint32_t *keys = memory_allocate(size, 1, error);
     bool done = keys && device->functions->download(device, keys, pilot->step.visits, size, error);
     if (done) {
-        pilot->cell_count = number_cells(keys);
+        *cell_count = number_cells(keys);
         done = table_create(device, &pilot->learnt->cell_of_key, keys, size, error) &&
-               pilot_reserve(pilot, pilot->pixel_count / ROUND_COUNT, error);
+               table_create(device, &pilot->learnt->steps, NULL,
+                            (size_t)*cell_count * GUIDE_STEPS_PER_CELL * sizeof(float), error);
     }
-    pilot->pass.guide.cell_of_key = pilot->learnt->cell_of_key.memory;
-    pilot->step.inverse_brightness = 1 / pilot->probe.brightness;
-    pilot->visited = pilot->probe.pixel_count;
     free(keys);
     return done;
 }
 
-bool pilot_gather(Pilot *pilot, uint32_t pixels, Error *error) {
-    pilot->pass.guide.log = pilot->log;
-    bool done = true;
-    for (const uint32_t end = pilot->visited + pixels; done && pilot->visited < end;) {
-        const uint32_t count = film_at_most(end - pilot->visited, pilot->pass_capacity);
-        done = pilot_trace(pilot, pilot->visited, count, error) &&
-               pilot_run_guide_step(pilot, GUIDE_GATHER, count * PILOT_SAMPLES, error);
-        pilot->visited += count;
+static bool gather(Pilot *pilot, uint32_t first, uint32_t end, Error *error) {
+    for (uint32_t next = first; next < end; next += pilot->pass_capacity) {
+        const uint32_t count = film_at_most(end - next, pilot->pass_capacity);
+        if (!pilot_trace(pilot, next, count, error) ||
+            !pilot_run_guide_step(pilot, GUIDE_GATHER, count * PILOT_SAMPLES, error)) {
+            return false;
+        }
     }
-    pilot->pass.guide.log = NULL;
-    return done;
+    return true;
 }
 
 // Each round is guided by those before it, so its paths are less noisy and count for more.
 bool pilot_learn_guide(Pilot *pilot, Error *error) {
-    if (!lay_out_cells(pilot, error)) {
-        return false;
-    }
-    const size_t cell_count = pilot->cell_count;
+    const uint32_t round_pixels = pilot->pixel_count / ROUND_COUNT;
+    uint32_t cell_count = 0;
     LearntTable bins = {0};
-    bool done = table_create(pilot->device, &pilot->learnt->steps, NULL,
-                             cell_count * GUIDE_STEPS_PER_CELL * sizeof(float), error) &&
-                table_create(pilot->device, &bins, NULL, cell_count * GUIDE_BINS * sizeof(uint64_t), error);
+    bool done =
+        lay_out_cells(pilot, &cell_count, error) &&
+        table_create(pilot->device, &bins, NULL, (size_t)cell_count * GUIDE_BINS * sizeof(uint64_t), error) &&
+        pilot_reserve(pilot, round_pixels, error);
+    pilot->pass.guide.cell_of_key = pilot->learnt->cell_of_key.memory;
     pilot->step.steps = pilot->learnt->steps.memory;
     pilot->step.bins = bins.memory;
+    pilot->step.inverse_brightness = 1 / pilot->probe.brightness;
     for (int round = 0; done && round < ROUND_COUNT; round++) {
+        const uint32_t first = pilot->probe.pixel_count + (uint32_t)round * round_pixels;
         pilot->step.weight = ldexpf(1, round + 1 - ROUND_COUNT);
-        done = pilot_gather(pilot, pilot->pixel_count / ROUND_COUNT, error) &&
-               pilot_run_guide_step(pilot, GUIDE_SHAPE_ROWS, pilot->cell_count * GUIDE_SIDE, error) &&
-               pilot_run_guide_step(pilot, GUIDE_SHAPE_CELLS, pilot->cell_count, error);
+        done = gather(pilot, first, first + round_pixels, error) &&
+               pilot_run_guide_step(pilot, GUIDE_SHAPE_ROWS, cell_count * GUIDE_SIDE, error) &&
+               pilot_run_guide_step(pilot, GUIDE_SHAPE_CELLS, cell_count, error);
         pilot->pass.guide.steps = pilot->step.steps;
     }
-    pilot->step.bins = NULL;
     table_release(pilot->device, &bins);
     return done;
 }

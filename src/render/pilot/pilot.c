@@ -34,9 +34,8 @@ void table_release(Device *device, LearntTable *table) {
 }
 
 void learnt_release(Device *device, Learnt *learnt) {
-    LearntTable *const tables[] = {&learnt->cell_of_key,  &learnt->steps,   &learnt->keenness,
-                                   &learnt->tile_weights, &learnt->sources, &learnt->tickets_before,
-                                   &learnt->source_of_bin};
+    LearntTable *const tables[] = {&learnt->cell_of_key, &learnt->steps, &learnt->sources,
+                                   &learnt->tickets_before, &learnt->source_of_bin};
     for (size_t index = 0; index < COUNT_OF(tables); index++) {
         table_release(device, tables[index]);
     }
@@ -123,8 +122,7 @@ bool pilot_learn(const PilotRequest *request, Pass *pass, Learnt *learnt, Error 
         const bool guides =
             may_guide && (request->guiding == USE_ON || pilot.probe.noise > NOISE_WORTH_GUIDING);
         done = done && (!guides || pilot_learn_guide(&pilot, error)) &&
-               (!may_light || pilot_learn_light_paths(&pilot, error)) &&
-               (!guides || pilot_learn_roulette(&pilot, error));
+               (!may_light || pilot_learn_light_paths(&pilot, error));
     }
     if (pilot.was_stopped) {
         learnt_release(pilot.device, learnt);

@@ -27,8 +27,8 @@ typedef struct {
 
 // Empty when zeroed.
 typedef struct {
-    LearntTable cell_of_key, steps, keenness, tile_weights; // the guide's
-    LearntTable sources, tickets_before, source_of_bin;     // the emission map's
+    LearntTable cell_of_key, steps;                     // the guide's
+    LearntTable sources, tickets_before, source_of_bin; // the emission map's
     LightPlan plan;
     bool was_discarded; // because it was stopped, which leaves the pass as if nothing were learnt
 } Learnt;

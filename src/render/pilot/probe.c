@@ -30,7 +30,7 @@ bool pilot_reserve(Pilot *pilot, uint32_t pixels, Error *error) {
     }
     unsigned char *buffers = pilot->buffers.memory;
     pilot->pass.slots = (SampleSlot *)buffers;
-    pilot->pass.guide.log = pilot->log = (GuideBounce *)(buffers + log_start);
+    pilot->pass.guide.log = (GuideBounce *)(buffers + log_start);
     pilot->pass.items = (PassItem *)(buffers + items_start);
     return true;
 }

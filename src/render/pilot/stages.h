@@ -6,7 +6,7 @@
 
 enum {
     PILOT_SAMPLES = 16, // of each pixel that it visits
-    TILE_COUNT = GUIDE_TILE_SIDE * GUIDE_TILE_SIDE,
+    TILE_COUNT = SPLAT_TILE_SIDE * SPLAT_TILE_SIDE,
 };
 
 // The pilot's first paths, which have no help.
@@ -25,12 +25,9 @@ typedef struct {
     Pass pass;
     GuideStep step;
     Probe probe;
-    uint32_t pixel_count; // that a guide is learnt from
-    uint32_t cell_count;
-    uint32_t visited;       // pixels so far
+    uint32_t pixel_count;   // that a guide is learnt from
     uint32_t pass_capacity; // in pixels
     PassItem *host_items;
-    GuideBounce *log;
     LearntTable buffers; // a pass's slots, log and items
     bool was_stopped;
 } Pilot;
@@ -57,15 +54,8 @@ bool pilot_run_guide_step(Pilot *pilot, GuideStepKind kind, uint32_t count, Erro
 bool pilot_repeat_probe(Pilot *pilot, SampleSlot *slots, Error *error);
 
 bool pilot_probe(Pilot *pilot, Error *error);
-
-// Traces this many more pixels, and adds their bounces to the bins and moments that the pilot's step has.
-bool pilot_gather(Pilot *pilot, uint32_t pixels, Error *error);
-
 bool pilot_learn_guide(Pilot *pilot, Error *error);
 bool pilot_learn_light_paths(Pilot *pilot, Error *error);
-
-// For the cells of a guide.
-bool pilot_learn_roulette(Pilot *pilot, Error *error);
 
 // In the scene's units, below which a pixel's error counts as absolute and not as relative.
 static inline double view_dark_level(const View *view) {

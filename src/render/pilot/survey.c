@@ -2,8 +2,8 @@
 
 static uint32_t tile_of(const View *view, uint32_t visit) {
     const PassItem pixel = pilot_pixel(view, visit);
-    return pixel.y * GUIDE_TILE_SIDE / view->height * GUIDE_TILE_SIDE +
-           pixel.x * GUIDE_TILE_SIDE / view->width;
+    return pixel.y * SPLAT_TILE_SIDE / view->height * SPLAT_TILE_SIDE +
+           pixel.x * SPLAT_TILE_SIDE / view->width;
 }
 
 static double size_of(const SampleSlot *slot) {
