@@ -7,3 +7,6 @@ $(call objects_of,$(NANOVDB_TESTERS)) $(addprefix tidy/,$(NANOVDB_TESTERS)): \
 # The library's own builder takes longer to optimise than to run.
 $(call objects_of,$(NANOVDB_WRITER)): private CXXFLAGS += -O0
 $(BUILD)/tests/unit/nanovdb_test: $(call objects_of,$(NANOVDB_WRITER))
+
+# NanoVDB's own header shifts negative coordinates.
+$(call objects_of,$(NANOVDB_WRITER)): private HOST_FLAGS += $(if $(SANITIZE),-fno-sanitize=shift-base)
