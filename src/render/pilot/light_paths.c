@@ -18,7 +18,8 @@ static const double ROUND_RATES[] = {8, 1, 0.5};
 static const double LEAST_RATE = 1.0 / 32;
 static const double HIGHEST_RATE = 2;
 
-// Work, in camera rays: of a light path's ray, and of a camera ray that has rivals.
+// Work, in camera rays: of starting any path, of a light path's ray, and of a camera ray that has rivals.
+static const double START_COST = 1;
 static const double LIGHT_RAY_COST = 1.5;
 static const double RIVALLED_RAY_COST = 1.08;
 
@@ -150,8 +151,13 @@ static bool measure_camera(LightPilot *light, bool has_rivals, Yield *yield, Err
     }
     const Rivalry rivalry = pilot->pass.rivalry;
     pilot->pass.rivalry = has_rivals ? rivalry : (Rivalry){0};
-    const bool done = survey_again(pilot, &light->brightness, yield, error);
+    SampleSlot *slots = memory_allocate((size_t)probe->pixel_count * PILOT_SAMPLES, sizeof *slots, error);
+    const bool done = slots && pilot_repeat_probe(pilot, slots, error);
+    if (done) {
+        *yield = survey_yield(probe, view, &light->brightness, slots);
+    }
     pilot->pass.rivalry = rivalry;
+    free(slots);
     return done;
 }
 
@@ -160,13 +166,13 @@ static bool measure_camera(LightPilot *light, bool has_rivals, Yield *yield, Err
 static LightPlan choose_plan(const LightPilot *light, Yield alone, Yield rivalled) {
     const Pilot *pilot = light->pilot;
     const View *view = pilot->request->view;
-    const double camera_work = PATH_START_COST + RIVALLED_RAY_COST * rivalled.rays;
-    const double light_work = PATH_START_COST + LIGHT_RAY_COST * light->yield.rays;
+    const double camera_work = START_COST + RIVALLED_RAY_COST * rivalled.rays;
+    const double light_work = START_COST + LIGHT_RAY_COST * light->yield.rays;
     const double best = sqrt(light->yield.variance * camera_work / (rivalled.variance * light_work));
     const double rate = fmin(fmax(best, LEAST_RATE), HIGHEST_RATE);
     const double time =
         (rivalled.variance + light->yield.variance / rate) * (camera_work + rate * light_work);
-    const bool pays = time < WORTHWHILE_SHARE * alone.variance * (PATH_START_COST + alone.rays);
+    const bool pays = time < WORTHWHILE_SHARE * alone.variance * (START_COST + alone.rays);
     if (!pays && pilot->request->light_tracing != USE_ON && !pilot->pass.rivalry.shows_hidden_caustics) {
         return (LightPlan){0};
     }

@@ -58,14 +58,3 @@ Yield survey_yield(const Probe *probe, const View *view, const Brightness *brigh
     const double paths = (double)probe->pixel_count * PILOT_SAMPLES;
     return (Yield){yield.variance / paths, yield.rays / paths};
 }
-
-bool survey_again(Pilot *pilot, const Brightness *brightness, Yield *yield, Error *error) {
-    const Probe *probe = &pilot->probe;
-    SampleSlot *slots = memory_allocate((size_t)probe->pixel_count * PILOT_SAMPLES, sizeof *slots, error);
-    const bool done = slots && pilot_repeat_probe(pilot, slots, error);
-    if (done) {
-        *yield = survey_yield(probe, pilot->request->view, brightness, slots);
-    }
-    free(slots);
-    return done;
-}

@@ -7,9 +7,6 @@
 // A sample counts as at most this many times its pixel. One that is rarer cannot be measured by a pilot.
 #define LARGEST_SURVEYED_SIZE 100.0
 
-// The work of starting any path, in camera rays.
-#define PATH_START_COST 1.0
-
 // Of one path for each pixel.
 typedef struct {
     double variance; // relative to the pixels' brightness, in the mean
@@ -26,8 +23,5 @@ Brightness survey_brightness(const Probe *probe, const View *view);
 // For slots of the probe's pixels.
 Yield survey_yield(const Probe *probe, const View *view, const Brightness *brightness,
                    const SampleSlot *slots);
-
-// Traces the probe's pixels with all that the pilot's pass now has.
-bool survey_again(Pilot *pilot, const Brightness *brightness, Yield *yield, Error *error);
 
 #endif
